@@ -1,0 +1,77 @@
+package storage
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Stream names one source of objects.
+//
+// A stream claims the objects that it has put. Several may claim one key, as
+// two shards do while a workspace moves. The content last changed is served,
+// and the object is deleted when its last claim is given up.
+type Stream struct {
+	Shard    string
+	Resource schema.GroupVersionResource
+	// Identity is the APIExport's identity hash, or empty if it needs none.
+	Identity string
+}
+
+// Part is what one list and watch covers: a whole stream, or one cluster of it.
+type Part struct {
+	Stream Stream
+	// Cluster is empty for the whole stream.
+	Cluster string
+}
+
+// Batch is a run of changes to one part.
+type Batch struct {
+	Part Part
+	// Ops are applied in order, and each that changes something takes a revision.
+	Ops []Op
+	// Listed marks the batch as a page of the list that BeginList started.
+	Listed bool
+	// Checkpoint, unless empty, replaces the part's. Storage does not read it.
+	Checkpoint string
+}
+
+// Op puts or deletes one object.
+type Op struct {
+	// Content is the object's new state or, with Delete, its last.
+	Content *Content
+	// Delete gives up the stream's claim on the object's key.
+	Delete bool
+}
+
+// Phase says how far a stream can be trusted.
+type Phase string
+
+// The phases of a stream.
+const (
+	PhaseListing Phase = "Listing"
+	PhaseLive    Phase = "Live"
+	PhaseStale   Phase = "Stale"
+)
+
+// StaleAfter is how long a stream may fail, or go without a syncer, before it is stale.
+const StaleAfter = 15 * time.Second
+
+// StreamReport is what a syncer says of a stream.
+type StreamReport struct {
+	Stream Stream
+	Phase  Phase
+	// LastContact is when kcp last answered. Zero keeps the stored time.
+	LastContact time.Time
+	// Error is kcp's last error, or empty.
+	Error string
+}
+
+// StreamStatus is a stream's last report, turned stale if its shard's lease has
+// not been renewed for [StaleAfter]. A shard with no streams has one status,
+// with an empty resource.
+type StreamStatus struct {
+	StreamReport
+	// Objects is the number of objects that the stream claims.
+	Objects int64
+}
