@@ -25,7 +25,7 @@ func newSandbox(name string) (s sandbox, err error) {
 			return s, fmt.Errorf("find a user to run %s as: %w", name, err)
 		}
 	}
-	if s.dir, err = os.MkdirTemp("", "kcpedia-"+name+"-"); err != nil {
+	if s.dir, err = proc.TempDir(name); err != nil {
 		return s, err
 	}
 	if err := s.own(s.dir); err != nil {

@@ -1,0 +1,133 @@
+package env
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/kcpedia/kcpedia/test/env/proc"
+)
+
+// KCPBinVariable names a folder whose kcp binaries replace the pinned ones.
+const KCPBinVariable = "KCP_BIN"
+
+type tool struct {
+	module   string // a directory of test/tools
+	pkg      string
+	fromPath bool // whether an installed copy will do
+}
+
+var tools = map[string]tool{
+	"kcp":                     {module: "kcp", pkg: "github.com/kcp-dev/kcp/cmd/kcp"},
+	"kcp-front-proxy":         {module: "kcp", pkg: "github.com/kcp-dev/kcp/cmd/kcp-front-proxy"},
+	"cache-server":            {module: "kcp", pkg: "github.com/kcp-dev/kcp/cmd/cache-server"},
+	"etcd":                    {module: "kube", pkg: "go.etcd.io/etcd/server/v3"},
+	"kube-apiserver":          {module: "kube", pkg: "k8s.io/kubernetes/cmd/kube-apiserver"},
+	"kube-controller-manager": {module: "kube", pkg: "k8s.io/kubernetes/cmd/kube-controller-manager"},
+	"kubectl":                 {module: "kube", pkg: "k8s.io/kubernetes/cmd/kubectl"},
+	"helm":                    {module: "helm", pkg: "helm.sh/helm/v4/cmd/helm", fromPath: true},
+	"golangci-lint":           {module: "lint", pkg: "github.com/golangci/golangci-lint/v2/cmd/golangci-lint", fromPath: true},
+}
+
+// Tool returns the path of kcp, kcp-front-proxy, cache-server, etcd,
+// kube-apiserver, kube-controller-manager, kubectl, helm or golangci-lint. It
+// builds the version pinned in test/tools, once for each state of that module,
+// which can take minutes. helm and golangci-lint come from PATH if they are there.
+func Tool(ctx context.Context, name string) (string, error) {
+	t, ok := tools[name]
+	if !ok {
+		return "", fmt.Errorf("unknown tool %q", name)
+	}
+	if dir := os.Getenv(KCPBinVariable); dir != "" && t.module == "kcp" {
+		return fromKCPBin(dir, name)
+	}
+	if t.fromPath {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	path, err := t.cached(ctx, name)
+	if err != nil {
+		return "", fmt.Errorf("build %s: %w", name, err)
+	}
+	return path, nil
+}
+
+func fromKCPBin(dir, name string) (string, error) {
+	// go test runs each package in its own directory.
+	if !filepath.IsAbs(dir) {
+		root, err := Root()
+		if err != nil {
+			return "", err
+		}
+		dir = filepath.Join(root, dir)
+	}
+	path, err := exec.LookPath(filepath.Join(dir, name))
+	if err != nil {
+		return "", fmt.Errorf("%s must be a folder that has %s: %w", KCPBinVariable, name, err)
+	}
+	return path, nil
+}
+
+func (t tool) cached(ctx context.Context, name string) (string, error) {
+	root, rootErr := Root()
+	cache, cacheErr := proc.CacheDir()
+	if err := errors.Join(rootErr, cacheErr); err != nil {
+		return "", err
+	}
+	dir := filepath.Join(root, "test", "tools", t.module)
+	goMod, modErr := os.ReadFile(filepath.Join(dir, "go.mod"))
+	goSum, sumErr := os.ReadFile(filepath.Join(dir, "go.sum"))
+	if err := errors.Join(modErr, sumErr); err != nil {
+		return "", err
+	}
+	key := sha256.Sum256(append(goMod, goSum...))
+	path := filepath.Join(cache, "tools", fmt.Sprintf("%s-%x", t.module, key[:6]), name)
+	if exists(path) {
+		return path, nil
+	}
+
+	// Tools of one module share most packages, so they are built in turn.
+	unlock, err := proc.Lock(ctx, t.module+"-tools")
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if exists(path) {
+		return path, nil
+	}
+	proc.Logf("building %s into %s; this is done once and can take several minutes", name, filepath.Dir(path))
+	start := time.Now()
+	// The rename keeps half a binary from those who look without the lock.
+	if err := goBuild(ctx, dir, t.pkg, path+".partial", "-ldflags=-s -w"+kubernetesVersionFlags(goMod)); err != nil {
+		return "", err
+	}
+	proc.Logf("built %s in %s", name, time.Since(start).Round(time.Second))
+	return path, os.Rename(path+".partial", path)
+}
+
+var kubernetesRequirement = regexp.MustCompile(`(?m)^\s*k8s\.io/kubernetes (v1\.(\d+)\.\d+)`)
+
+// kubernetesVersionFlags stamps a binary with the Kubernetes release that its
+// module requires. Without that it reports a version that clients can't parse.
+func kubernetesVersionFlags(goMod []byte) (flags string) {
+	match := kubernetesRequirement.FindSubmatch(goMod)
+	if match == nil {
+		return ""
+	}
+	for _, pkg := range []string{"k8s.io/component-base/version", "k8s.io/client-go/pkg/version"} {
+		flags += fmt.Sprintf(" -X %[1]s.gitVersion=%[2]s -X %[1]s.gitMajor=1 -X %[1]s.gitMinor=%[3]s", pkg, match[1], match[2])
+	}
+	return flags
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
