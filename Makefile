@@ -1,0 +1,32 @@
+# The product has no cgo, and one setting lets every build share Go's cache.
+export CGO_ENABLED := 0
+
+TOOL := go run ./test/env/cmd/tool
+
+.PHONY: build tools test lint demo bench
+
+## build: put the syncer, the apiserver and kcpedia in bin/
+build:
+	go build -o bin/ ./cmd/...
+
+## tools: build the servers that tests run against; takes minutes the first time
+tools:
+	@$(TOOL) kcp kcp-front-proxy etcd kube-apiserver kube-controller-manager kubectl helm >/dev/null
+
+## test: run every test; KCP_BIN=<folder> uses another kcp's binaries
+# The tools come first because go test hides a package's output until it ends.
+test: tools
+	go test -p 2 -timeout 60m ./...
+
+## lint: run go vet and golangci-lint
+lint:
+	go vet ./...
+	linter=$$($(TOOL) golangci-lint) && "$$linter" run ./...
+
+## demo: run kcpedia on a two-shard kcp with sample data, until Ctrl-C
+demo:
+	go run ./test/demo $(ARGS)
+
+## bench: run the benchmark; ARGS passes flags to it
+bench:
+	go run ./test/bench $(ARGS)
