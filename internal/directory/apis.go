@@ -1,0 +1,204 @@
+package directory
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// Resource is one resource as a set of clusters serves it.
+type Resource struct {
+	// Schemas are distinct, and the oldest is first. Where the resource is a
+	// built-in or one of kcp's, no tenant's schema is among them.
+	Schemas []*storage.Schema
+	// Versions are those of any schema, the oldest's preferred one first.
+	Versions []string
+}
+
+// GroupResource names the resource.
+func (r *Resource) GroupResource() schema.GroupResource { return r.Schemas[0].Resource }
+
+// APIs is the resources that a set of clusters serves. It is immutable.
+type APIs struct {
+	// Key is the same for any two with the same schemas in the same order.
+	Key string
+	// Resources is sorted by group and resource.
+	Resources []*Resource
+
+	byName map[schema.GroupResource]*Resource
+}
+
+// Resource returns a resource, or nil if it is not served.
+func (a *APIs) Resource(name schema.GroupResource) *Resource { return a.byName[name] }
+
+// Only returns the resources that keep holds for.
+func (a *APIs) Only(keep func(*Resource) bool) *APIs {
+	var kept []*Resource
+	for _, resource := range a.Resources {
+		if keep(resource) {
+			kept = append(kept, resource)
+		}
+	}
+	return indexResources(kept)
+}
+
+// APIsIn returns what the workspaces now in a scope serve.
+func (d *Directory) APIsIn(scope Resolved) *APIs {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	if scope.Single() {
+		return d.views.apis.get(viewKey{name: scope.Workspace.Cluster}, func() *APIs {
+			return d.union(d.profilesOf([]string{scope.Workspace.Cluster}))
+		})
+	}
+	return d.views.apis.get(viewKey{name: scope.Workspace.Path, subtree: true}, func() *APIs {
+		if scope.All() {
+			return d.union(slices.Collect(maps.Values(d.catalog.profiles)))
+		}
+		var clusters []string
+		for _, workspace := range d.workspaces.byCluster {
+			if scope.Contains(workspace) {
+				clusters = append(clusters, workspace.Cluster)
+			}
+		}
+		return d.union(d.profilesOf(clusters))
+	})
+}
+
+// APIsOf returns what the given clusters serve. With none, that is the built-in
+// resources and kcp's own.
+func (d *Directory) APIsOf(clusters []string) *APIs {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return d.union(d.profilesOf(clusters))
+}
+
+func (d *Directory) profilesOf(clusters []string) []*profile {
+	distinct := make(map[*profile]struct{}, 8)
+	for _, shared := range d.catalog.shared {
+		distinct[shared] = struct{}{}
+	}
+	for _, cluster := range clusters {
+		for _, placed := range d.catalog.clusters[cluster] {
+			distinct[placed.profile] = struct{}{}
+		}
+	}
+	return slices.Collect(maps.Keys(distinct))
+}
+
+func (d *Directory) union(profiles []*profile) *APIs {
+	slices.SortFunc(profiles, func(a, b *profile) int { return strings.Compare(a.key.Value(), b.key.Value()) })
+	digest := sha256.New()
+	for _, p := range profiles {
+		digest.Write([]byte(p.key.Value() + "\n"))
+	}
+	return d.views.unions.get(string(digest.Sum(nil)), func() *APIs {
+		var apis []storage.API
+		for _, p := range profiles {
+			apis = append(apis, p.apis...)
+		}
+		return NewAPIs(apis)
+	})
+}
+
+// NewAPIs merges the APIs of any number of clusters. It reorders apis.
+func NewAPIs(apis []storage.API) *APIs {
+	slices.SortFunc(apis, func(a, b storage.API) int {
+		return cmp.Or(
+			compareResources(a.Schema.Resource, b.Schema.Resource),
+			cmp.Compare(precedence(a.Schema), precedence(b.Schema)),
+			a.Created.Compare(b.Created),
+			strings.Compare(a.Schema.ID, b.Schema.ID),
+		)
+	})
+	var resources []*Resource
+	var last *Resource
+	seen := map[string]bool{}
+	for _, api := range apis {
+		if last == nil || last.GroupResource() != api.Schema.Resource {
+			last = &Resource{}
+			resources = append(resources, last)
+		} else if seen[api.Schema.ID] || precedence(api.Schema) != precedence(last.Schemas[0]) {
+			continue
+		}
+		seen[api.Schema.ID] = true
+		last.Schemas = append(last.Schemas, api.Schema)
+		for _, version := range api.Schema.Versions {
+			if !slices.Contains(last.Versions, version) {
+				last.Versions = append(last.Versions, version)
+			}
+		}
+	}
+	return indexResources(resources)
+}
+
+func indexResources(resources []*Resource) *APIs {
+	apis := &APIs{Resources: resources, byName: make(map[schema.GroupResource]*Resource, len(resources))}
+	digest := sha256.New()
+	for _, resource := range resources {
+		apis.byName[resource.GroupResource()] = resource
+		for _, s := range resource.Schemas {
+			digest.Write([]byte(s.ID + "\n"))
+		}
+	}
+	apis.Key = hex.EncodeToString(digest.Sum(nil)[:16])
+	return apis
+}
+
+func precedence(s *storage.Schema) int {
+	switch s.Origin {
+	case storage.OriginBuiltIn:
+		return 0
+	case storage.OriginSystem:
+		return 1
+	default:
+		return 2
+	}
+}
+
+func compareResources(a, b schema.GroupResource) int {
+	return cmp.Or(strings.Compare(a.Group, b.Group), strings.Compare(a.Resource, b.Resource))
+}
+
+type viewKey struct {
+	name    string
+	subtree bool
+}
+
+type views struct {
+	apis    memo[viewKey, *APIs]
+	unions  memo[string, *APIs]
+	binders memo[storage.ExportRef, Binders]
+}
+
+func newViews() *views { return &views{} }
+
+// memo computes each value once, however many ask for it at the same time.
+type memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]func() V
+}
+
+const maxMemoized = 50_000
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	m.mu.Lock()
+	value, ok := m.values[key]
+	if !ok {
+		if m.values == nil || len(m.values) >= maxMemoized {
+			m.values = map[K]func() V{}
+		}
+		value = sync.OnceValue(compute)
+		m.values[key] = value
+	}
+	m.mu.Unlock()
+	return value()
+}
