@@ -1,0 +1,59 @@
+package access
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// Permit is the part of a [Read] that is allowed.
+type Permit struct {
+	// Warnings say what was left out for want of an answer.
+	Warnings []string
+
+	all     bool
+	filters map[schema.GroupResource]storage.Filter
+	// clusters holds, in order, those in which each resource may have rows. A
+	// resource with a filter and no entry may have rows in any.
+	clusters map[schema.GroupResource][]string
+	// lapse blocks until the permit no longer holds. It is nil if it always will.
+	lapse func(ctx context.Context) error
+}
+
+// Filter returns the filter that the rows of a resource must pass, or false if
+// none may be shown.
+func (p *Permit) Filter(resource schema.GroupResource) (storage.Filter, bool) {
+	filter, ok := p.filters[resource]
+	return filter, ok || p.all
+}
+
+// Clusters returns, in order, the clusters in which the caller may see rows of
+// a resource, or all if that is every one. The caller must not change them.
+func (p *Permit) Clusters(resource schema.GroupResource) (clusters []string, all bool) {
+	clusters, narrowed := p.clusters[resource]
+	_, allowed := p.Filter(resource)
+	return clusters, allowed && !narrowed
+}
+
+func (p *Permit) allowEverywhere(resources []schema.GroupResource) {
+	p.filters = make(map[schema.GroupResource]storage.Filter, len(resources))
+	for _, resource := range resources {
+		p.filters[resource] = storage.Filter{}
+	}
+}
+
+// Wait blocks while the permit holds. It returns nil when ctx ends, and
+// otherwise the status with which a watch must end at once.
+func (p *Permit) Wait(ctx context.Context) error {
+	if p.lapse == nil {
+		<-ctx.Done()
+		return nil
+	}
+	err := p.lapse(ctx)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
