@@ -31,6 +31,8 @@
 //	root:globex:shop         widgets, routes (claim accepted), filteredvw.kcp.io
 //	root:globex:research     widgets, legacy.example.io (names a missing export in root)
 //
+// On kcp v0.26 that last binding keeps any new one in its workspace from binding.
+//
 // The 9 Widgets:
 //
 //	workspace                namespace/name       labels                     color  size  Ready

@@ -1,12 +1,3 @@
-# kcp admits a binding to a missing export only in root or in its own workspace.
-apiVersion: apis.kcp.io/v1alpha1
-kind: APIBinding
-metadata:
-  name: legacy.example.io
-spec:
-  reference:
-    export: {path: "root", name: legacy.example.io}
----
 apiVersion: apis.kcp.io/v1alpha1
 kind: APIBinding
 metadata:
@@ -31,3 +22,13 @@ metadata:
   labels: {app: lab}
   finalizers: [example.io/archive]
 spec: {color: red, size: 1}
+---
+# kcp admits a binding to a missing export only in root or in its own workspace.
+# It comes last because on kcp v0.26 it keeps later bindings here from binding.
+apiVersion: apis.kcp.io/v1alpha1
+kind: APIBinding
+metadata:
+  name: legacy.example.io
+spec:
+  reference:
+    export: {path: "root", name: legacy.example.io}
