@@ -1,0 +1,140 @@
+package openapi
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"k8s.io/kube-openapi/pkg/handler"
+	"k8s.io/kube-openapi/pkg/handler3"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// kubernetesPrefix starts the name of each of Kubernetes's own definitions, and
+// mergedPrefix replaces it in a document that a host merges.
+const (
+	kubernetesPrefix = "io.k8s."
+	mergedPrefix     = "io.kcpedia.k8s."
+)
+
+// definitions are schemas as JSON, by name.
+type definitions map[string]json.RawMessage
+
+// models are the definitions that one resource adds to a document.
+type models struct {
+	object, list string
+	definitions  definitions
+}
+
+// assembler builds one document.
+type assembler struct {
+	version    Version
+	cache      *cache
+	definition DefinitionFunc
+	builtIns   builtIns
+}
+
+func newAssembler(version Version, cache *cache, definition DefinitionFunc) *assembler {
+	return &assembler{version: version, cache: cache, definition: definition, builtIns: builtIns{version: version}}
+}
+
+func (a *assembler) assemble(ctx context.Context, d Document) ([]byte, error) {
+	meta, err := a.cached("meta", nil, a.builtIns.meta)
+	if err != nil {
+		return nil, err
+	}
+	all, paths := maps.Clone(meta.definitions), map[string]pathItem{}
+	for _, r := range d.Resources {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		m, err := a.cached(r.Kind.Version+" "+r.Schema.ID, []string{r.Schema.ID}, func() (*models, error) { return a.models(ctx, r, meta) })
+		if err != nil {
+			return nil, err
+		}
+		if r.Schema.Origin != storage.OriginBuiltIn && (all[m.object] != nil || all[m.list] != nil) {
+			continue
+		}
+		maps.Copy(all, m.definitions)
+		addPaths(paths, a.version, r, m)
+	}
+	if !d.Merged {
+		return a.version.encode(paths, all)
+	}
+
+	renamed := make(definitions, len(all))
+	for name, definition := range all {
+		if rest, ok := strings.CutPrefix(name, kubernetesPrefix); ok {
+			name = mergedPrefix + rest
+		}
+		renamed[name] = definition
+	}
+	body, err := a.version.encode(paths, renamed)
+	// A quote inside a JSON string is escaped, so this cannot match in one.
+	ref := `"$ref":"` + a.version.refPrefix()
+	return bytes.ReplaceAll(body, []byte(ref+kubernetesPrefix), []byte(ref+mergedPrefix)), err
+}
+
+func (a *assembler) cached(key string, schemaIDs []string, build func() (*models, error)) (*models, error) {
+	key = "models " + string(a.version) + " " + key
+	if kept := a.cache.get(key); kept != nil {
+		return kept.models, nil
+	}
+	m, err := build()
+	if err == nil {
+		a.cache.add(&entry{key: key, schemaIDs: schemaIDs, models: m})
+	}
+	return m, err
+}
+
+func (a *assembler) models(ctx context.Context, r Resource, meta *models) (*models, error) {
+	if r.Schema.Origin == storage.OriginBuiltIn {
+		return a.builtIns.models(r)
+	}
+	crd, err := a.definition(ctx, r.Schema)
+	if err != nil {
+		return nil, err
+	}
+	return customModels(ctx, a.version, r, crd, meta)
+}
+
+func (v Version) refPrefix() string {
+	if v == V2 {
+		return "#/definitions/"
+	}
+	return "#/components/schemas/"
+}
+
+func (v Version) encode(paths map[string]pathItem, all definitions) ([]byte, error) {
+	type info struct {
+		Title   string `json:"title"`
+		Version string `json:"version"`
+	}
+	type components struct {
+		Schemas definitions `json:"schemas"`
+	}
+	document := struct {
+		Swagger     string              `json:"swagger,omitempty"`
+		OpenAPI     string              `json:"openapi,omitempty"`
+		Info        info                `json:"info"`
+		Paths       map[string]pathItem `json:"paths"`
+		Definitions definitions         `json:"definitions,omitempty"`
+		Components  *components         `json:"components,omitempty"`
+	}{Info: info{Title: "kcpedia", Version: "unversioned"}, Paths: paths}
+	if v == V2 {
+		document.Swagger, document.Definitions = "2.0", all
+	} else {
+		document.OpenAPI, document.Components = "3.0.0", &components{all}
+	}
+	return json.Marshal(document)
+}
+
+func (v Version) toProtobuf(document []byte) ([]byte, error) {
+	if v == V2 {
+		return handler.ToProtoBinary(document)
+	}
+	return handler3.ToV3ProtoBinary(document)
+}

@@ -1,0 +1,166 @@
+package table
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/registry/customresource/tableconvertor"
+	metatable "k8s.io/apimachinery/pkg/api/meta/table"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/pkg/scheme"
+)
+
+// Column is one of a schema's printer columns.
+type Column = apiextensionsv1.CustomResourceColumnDefinition
+
+var ageColumn = Column{Name: "Age", Type: "date", Description: metadataDocs["creationTimestamp"], JSONPath: ".metadata.creationTimestamp"}
+
+// Columns returns the printer columns of one version of a CustomResourceDefinition.
+// A version with none, or a definition that cannot be read, has Age.
+func Columns(definition []byte, version string) []Column {
+	var crd struct {
+		Spec struct {
+			Versions []struct {
+				Name    string   `json:"name"`
+				Columns []Column `json:"additionalPrinterColumns"`
+			} `json:"versions"`
+		} `json:"spec"`
+	}
+	if json.Unmarshal(definition, &crd) == nil {
+		for _, v := range crd.Spec.Versions {
+			if v.Name == version && len(v.Columns) > 0 {
+				return v.Columns
+			}
+		}
+	}
+	return []Column{ageColumn}
+}
+
+// Shared returns the columns of a that b has too, under the same name and with
+// the same cells.
+func Shared(a, b []Column) []Column {
+	return slices.DeleteFunc(slices.Clone(a), func(x Column) bool {
+		return !slices.ContainsFunc(b, func(y Column) bool {
+			return strings.EqualFold(x.Name, y.Name) && x.Type == y.Type && x.JSONPath == y.JSONPath
+		})
+	})
+}
+
+// Custom returns the table of a custom resource: Name, and then its columns up
+// to the first that is not a JSONPath, as in Kubernetes.
+func Custom(resource schema.GroupResource, columns []Column) *Convertor {
+	headings, cells := []metav1.TableColumnDefinition{nameHeading}, []cellsFunc{nameCell}
+	for _, column := range columns {
+		if _, err := tableconvertor.New([]Column{column}); err != nil {
+			break
+		}
+		headings, cells = append(headings, heading(column)), append(cells, columnCell(column))
+	}
+	if resource == kcp.APIBindings {
+		for _, extra := range bindingColumns() {
+			if !slices.ContainsFunc(headings, func(h metav1.TableColumnDefinition) bool { return strings.EqualFold(h.Name, extra.heading.Name) }) {
+				headings, cells = append(headings, extra.heading), append(cells, extra.cell)
+			}
+		}
+	}
+	return newConvertor(fmt.Sprintf("custom %s %#v", resource, columns), headings, join(cells...))
+}
+
+// Mixed returns the table for objects of several kinds.
+func Mixed() *Convertor {
+	kind := Column{Name: "Kind", Type: "string", Description: "The kind of the object.", JSONPath: ".kind"}
+	return newConvertor("mixed",
+		[]metav1.TableColumnDefinition{heading(kind), nameHeading, heading(ageColumn)},
+		join(columnCell(kind), nameCell, columnCell(ageColumn)))
+}
+
+func heading(column Column) metav1.TableColumnDefinition {
+	if column.Description == "" {
+		column.Description = "Custom resource definition column (in JSONPath format): " + column.JSONPath
+	}
+	return metav1.TableColumnDefinition{Name: column.Name, Type: column.Type, Format: column.Format, Description: column.Description, Priority: column.Priority}
+}
+
+// columnCell decodes as little as the column and the value allow: nothing, the
+// value, or the whole object.
+func columnCell(column Column) cellsFunc {
+	path := compilePath(column.JSONPath)
+	if path == nil {
+		return func(dst []byte, row *Row) ([]byte, error) {
+			object, err := row.unstructured()
+			if err != nil {
+				return dst, err
+			}
+			return appendDecodedCell(dst, column, object)
+		}
+	}
+	return func(dst []byte, row *Row) ([]byte, error) {
+		value := path.find(row)
+		if dst, ok := appendPlainCell(dst, column.Type, value); ok {
+			return dst, nil
+		}
+		object, err := scheme.DecodeUnstructured([]byte(`{"value":` + value + `}`))
+		if err != nil {
+			return dst, err
+		}
+		return appendDecodedCell(dst, Column{Type: column.Type, JSONPath: ".value"}, object)
+	}
+}
+
+// appendPlainCell handles a missing value and one of the column's own type.
+func appendPlainCell(dst []byte, columnType, value string) (_ []byte, ok bool) {
+	if value == "" {
+		return append(dst, "null"...), true
+	}
+	isString, isBool := value[0] == '"', value == "true" || value == "false"
+	switch {
+	case isString && columnType == "string", isBool && columnType == "boolean":
+		return append(dst, value...), true
+	case isBool && columnType == "string":
+		return strconv.AppendQuote(dst, value), true
+	case isString && columnType == "date":
+		when, err := time.Parse(time.RFC3339, gjson.Parse(value).Str)
+		if err != nil {
+			return dst, false
+		}
+		return gjson.AppendJSONString(dst, metatable.ConvertToHumanReadableDateType(metav1.Time{Time: when})), true
+	}
+	integer, err := strconv.ParseInt(value, 10, 64)
+	switch {
+	case err == nil && columnType == "integer":
+		return strconv.AppendInt(dst, integer, 10), true
+	case err == nil && columnType == "string":
+		return append(strconv.AppendInt(append(dst, '"'), integer, 10), '"'), true
+	}
+	return dst, false
+}
+
+// appendDecodedCell asks Kubernetes's own convertor. It makes a new one each
+// time because a parsed JSONPath keeps state as it runs.
+func appendDecodedCell(dst []byte, column Column, object *unstructured.Unstructured) ([]byte, error) {
+	convertor, err := tableconvertor.New([]Column{column})
+	if err != nil {
+		return dst, err
+	}
+	table, err := convertor.ConvertToTable(context.Background(), single{object}, nil)
+	if err != nil {
+		return dst, err
+	}
+	return appendValue(dst, table.Rows[0].Cells[1])
+}
+
+// single keeps an object with a field called items from being taken for a list.
+type single struct{ *unstructured.Unstructured }
+
+func (single) IsList() bool { return false }

@@ -1,0 +1,100 @@
+// Package table turns objects, as JSON, into the cells of a Kubernetes Table.
+package table
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+var (
+	metadataDocs = metav1.ObjectMeta{}.SwaggerDoc()
+
+	workspaceHeading = metav1.TableColumnDefinition{Name: "Workspace", Type: "string", Description: "The path of the workspace that holds the object."}
+	nameHeading      = metav1.TableColumnDefinition{Name: "Name", Type: "string", Format: "name", Description: metadataDocs["name"]}
+)
+
+// cellsFunc appends one or more cells as JSON values with commas between them.
+type cellsFunc func(dst []byte, row *Row) ([]byte, error)
+
+// Convertor makes the rows of one kind of table. It is safe for concurrent use.
+type Convertor struct {
+	id                      string
+	width                   int
+	headings, withWorkspace []byte
+	cells                   cellsFunc
+}
+
+// newConvertor takes a source that, with the headings, determines the cells.
+func newConvertor(source string, headings []metav1.TableColumnDefinition, cells cellsFunc) *Convertor {
+	// Headings hold only strings and integers, which always marshal.
+	plain, _ := json.Marshal(headings)
+	withWorkspace, _ := json.Marshal(slices.Concat([]metav1.TableColumnDefinition{workspaceHeading}, headings))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%s", source, plain))
+	return &Convertor{id: hex.EncodeToString(sum[:16]), width: len(headings), headings: plain, withWorkspace: withWorkspace, cells: cells}
+}
+
+// ID is the same for two convertors only if they make the same rows.
+func (c *Convertor) ID() string { return c.id }
+
+// Headings returns a Table's columnDefinitions as JSON. Do not change it.
+func (c *Convertor) Headings(workspace bool) []byte {
+	if workspace {
+		return c.withWorkspace
+	}
+	return c.headings
+}
+
+// AppendCells appends a row's cells as a JSON array.
+func (c *Convertor) AppendCells(dst []byte, row *Row, workspace bool) ([]byte, error) {
+	dst = append(dst, '[')
+	if workspace {
+		dst = append(gjson.AppendJSONString(dst, row.workspace), ',')
+	}
+	dst, err := c.cells(dst, row)
+	return append(dst, ']'), err
+}
+
+// AppendBlankCells appends a JSON array with a null for each column.
+func (c *Convertor) AppendBlankCells(dst []byte, workspace bool) []byte {
+	dst = append(dst, '[')
+	if workspace {
+		dst = append(dst, "null,"...)
+	}
+	for range c.width - 1 {
+		dst = append(dst, "null,"...)
+	}
+	return append(dst, "null]"...)
+}
+
+// join makes one cellsFunc of several.
+func join(parts ...cellsFunc) cellsFunc {
+	return func(dst []byte, row *Row) (_ []byte, err error) {
+		for i, part := range parts {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			if dst, err = part(dst, row); err != nil {
+				return dst, err
+			}
+		}
+		return dst, nil
+	}
+}
+
+func nameCell(dst []byte, row *Row) ([]byte, error) {
+	if name := gjson.Get(row.Metadata(), "name"); name.Type == gjson.String {
+		return append(dst, name.Raw...), nil
+	}
+	return append(dst, `""`...), nil
+}
+
+func appendValue(dst []byte, cell any) ([]byte, error) {
+	text, err := json.Marshal(cell)
+	return append(dst, text...), err
+}

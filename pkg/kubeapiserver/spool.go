@@ -1,0 +1,55 @@
+package kubeapiserver
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/klog/v2"
+)
+
+// spoolThreshold is how much of a protobuf list is held in memory.
+const spoolThreshold = 2 << 20
+
+var errCannotSpool = failure(http.StatusInternalServerError, metav1.StatusReasonInternalError,
+	"a protobuf list this large needs a temporary file, which the server could not write: set a limit, or ask for JSON")
+
+// spool is a temporary file, made on the first write and unlinked at once so
+// that a crash leaves no objects on disk.
+type spool struct {
+	file   *os.File
+	linked bool
+	size   int64
+}
+
+func (s *spool) write(data []byte) (err error) {
+	if s.file == nil {
+		if s.file, err = os.CreateTemp("", "kcpedia-list-"); err == nil {
+			// Windows cannot remove an open file.
+			s.linked = os.Remove(s.file.Name()) != nil
+		}
+	}
+	if err == nil {
+		_, err = s.file.Write(data)
+	}
+	if err != nil {
+		klog.ErrorS(err, "Cannot spool a protobuf list: TMPDIR must be writable")
+		return fmt.Errorf("%w: %w", errCannotSpool, err)
+	}
+	s.size += int64(len(data))
+	return nil
+}
+
+func (s *spool) reader() io.Reader { return io.NewSectionReader(s.file, 0, s.size) }
+
+func (s *spool) close() {
+	if s.file == nil {
+		return
+	}
+	_ = s.file.Close()
+	if s.linked {
+		_ = os.Remove(s.file.Name())
+	}
+}
