@@ -2,13 +2,16 @@ package search
 
 import (
 	"context"
-	"errors"
+	"strings"
 	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-var errPending = errors.New("not implemented")
+// maxCandidates is the most objects that the error of an ambiguous get names.
+const maxCandidates = 10
 
 // Reader is the part of [storage.Reader] that a search needs.
 type Reader interface {
@@ -43,6 +46,9 @@ type View struct {
 	// its preferred version. It is called only for ownerSeniority. If nil, Sources
 	// is used.
 	Owners func(ctx context.Context) ([]storage.Source, error)
+	// Schemas returns the schemas that the caller may see. It is called only to
+	// turn ownerGR into a kind.
+	Schemas func(ctx context.Context) ([]*storage.Schema, error)
 	// Horizon, unless 0, is how far back the caller may read. An older revision or
 	// token gets 410, and the parameter at gets 403.
 	Horizon time.Duration
@@ -82,30 +88,122 @@ type Watch struct {
 	Bookmarks bool
 }
 
-// PastRevision returns the revision that the parameter at names, or 0 if the
-// request has none, so that a scope can be resolved as of then.
-func (e *Executor) PastRevision(ctx context.Context, request *Request) (int64, error) {
-	return 0, errPending
-}
-
 // List passes one page of the matching objects to yield, in order.
 func (e *Executor) List(ctx context.Context, request *Request, view View, yield func(*storage.Object) error) (Page, error) {
-	return Page{}, errPending
+	sources, revision, err := e.plan(ctx, request, view)
+	if err != nil {
+		return Page{}, Status(err)
+	}
+	query := storage.Query{Sources: sources, Revision: revision, Order: request.order, Limit: request.limit, CountRemaining: request.countRemaining}
+	if request.token != nil {
+		query.After = &request.token.key
+	}
+	listed, err := e.list(ctx, query, yield)
+	if err != nil {
+		return Page{}, Status(err)
+	}
+	page := Page{Revision: listed.Revision}
+	if listed.Next != nil {
+		next := request.nextToken(view, listed.Revision)
+		next.key = *listed.Next
+		page.Continue = next.encode()
+		if request.countRemaining {
+			page.Remaining = &listed.Remaining
+		}
+	}
+	return page, nil
 }
 
 // Get returns the one object that has the target's name. With none it returns a
 // 404, and with several a 400 that names them as <path>~<name>.
 func (e *Executor) Get(ctx context.Context, request *Request, view View) (*storage.Object, error) {
-	return nil, errPending
-}
-
-// Count returns one page of groups, the largest first.
-func (e *Executor) Count(ctx context.Context, request *Request, view View) ([]storage.Group, Page, error) {
-	return nil, Page{}, errPending
+	sources, revision, err := e.plan(ctx, request, view)
+	if err != nil {
+		return nil, Status(err)
+	}
+	var found *storage.Object
+	var candidates []string
+	page, err := e.list(ctx, storage.Query{Sources: sources, Revision: revision, Limit: maxCandidates}, func(object *storage.Object) error {
+		found = object
+		candidate := object.Path + "~" + object.Name
+		if request.target.Resource.Empty() {
+			candidate += " (" + object.Resource.GroupResource().String() + ")"
+		}
+		candidates = append(candidates, candidate)
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, Status(err)
+	case found == nil:
+		return nil, apierrors.NewNotFound(request.target.Resource, request.target.Name)
+	case len(candidates) == 1:
+		return found, nil
+	case page.Next != nil:
+		candidates = append(candidates, "and more")
+	}
+	return nil, badRequest("several objects in this scope are named %s: ask for one of %s", quote(request.target.Name), strings.Join(candidates, ", "))
 }
 
 // PlanWatch narrows the view's sources by the request, and checks that the
 // caller may read from its revision.
 func (e *Executor) PlanWatch(ctx context.Context, request *Request, view View) (Watch, error) {
-	return Watch{}, errPending
+	names := resolver{workspaces: view.Workspaces, revisions: []int64{0}, byPath: true}
+	if request.revision != 0 && !request.initialEvents {
+		if err := e.checkHorizon(ctx, view, request.revision); err != nil {
+			return Watch{}, Status(err)
+		}
+		// A watch that resumes is owed the deletions of a workspace that has gone since.
+		names.revisions = append(names.revisions, request.revision)
+	}
+	filter, err := names.filter(ctx, request)
+	if err != nil {
+		return Watch{}, Status(err)
+	}
+	return Watch{
+		Sources:        narrow(view.Sources, filter),
+		Revision:       request.revision,
+		InitialEvents:  request.initialEvents,
+		MarkInitialEnd: request.markInitialEnd,
+		Bookmarks:      request.Bookmarks,
+	}, nil
+}
+
+// plan returns what to read, and at which revision or 0 for the newest.
+func (e *Executor) plan(ctx context.Context, request *Request, view View) (sources []storage.Source, revision int64, err error) {
+	if revision, err = e.snapshot(ctx, request, view); err != nil {
+		return nil, 0, err
+	}
+	names := resolver{workspaces: view.Workspaces, revisions: []int64{revision}}
+	var filter storage.Filter
+	if err := untilReached(ctx, func() (err error) {
+		filter, err = names.filter(ctx, request)
+		return err
+	}); err != nil {
+		return nil, 0, err
+	}
+	if request.owner.isSet() {
+		term, err := e.directOwners(ctx, request.owner, view, revision)
+		if err != nil {
+			return nil, 0, err
+		}
+		filter.Owners = []storage.OwnerTerm{term}
+	}
+	return narrow(view.Sources, filter), revision, nil
+}
+
+// list waits for a database that is behind the query, unless it has begun to answer.
+func (e *Executor) list(ctx context.Context, query storage.Query, yield func(*storage.Object) error) (page storage.Page, err error) {
+	begun := false
+	err = untilReached(ctx, func() (err error) {
+		page, err = e.reader.List(ctx, query, func(object *storage.Object) error {
+			begun = true
+			return yield(object)
+		})
+		if begun {
+			return Status(err)
+		}
+		return err
+	})
+	return page, err
 }

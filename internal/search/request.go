@@ -2,11 +2,11 @@
 // runs them. [Parse] is pure. An [Executor] does all that needs the database.
 //
 // What a caller got wrong comes back as a Kubernetes status error, ready to
-// send. Other errors come from storage, wrapped.
+// send. [Status] does the same for the errors of storage.
 package search
 
 import (
-	"net/url"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -38,7 +38,8 @@ type Target struct {
 	Now time.Time
 }
 
-// Request is a parsed and checked query.
+// Request is a parsed and checked query. It serves one HTTP request, and is not
+// safe for concurrent use.
 type Request struct {
 	// QualifyNames asks for names as <cluster>~<name>.
 	QualifyNames bool
@@ -48,22 +49,63 @@ type Request struct {
 	Bookmarks bool
 	// Timeout is timeoutSeconds, or 0.
 	Timeout time.Duration
+
+	target Target
+	// now is when the first page was asked for, so that ages stay fixed.
+	now time.Time
+
+	// filter holds the terms that need no look-up. The next five need one.
+	filter     storage.Filter
+	workspaces []workspaceTerm
+	names      []storage.SetTerm
+	export     exportTerm
+	owner      ownerTerm
+	kinds      kindTerms
+
+	order          []storage.Sort
+	grouping       storage.CountQuery
+	limit          int64
+	countRemaining bool
+
+	// revision is resourceVersion, or 0. Unless exact, a newer snapshot will do.
+	revision int64
+	exact    bool
+	// pastRevision is what At came to, once it has been looked up.
+	pastRevision                  int64
+	initialEvents, markInitialEnd bool
+
+	// digest covers every parameter that must stay the same from page to page.
+	digest digest
+	token  *token
 }
 
-// Parse checks a request's parameters and selectors. Its error is a 400.
-func Parse(query url.Values, target Target) (*Request, error) {
-	return nil, errPending
+type workspaceTerm struct {
+	names      []string
+	under, not bool
 }
 
-// Choose returns the schemas that resources, groups and categories select, for
-// objects and counts. Pass only schemas that the caller may see: a name that
-// none of them has is a 400.
-func (r *Request) Choose(schemas []*storage.Schema) ([]*storage.Schema, error) {
-	return nil, errPending
+type exportTerm struct {
+	name, workspace string
 }
 
 // OnlyName returns the one name that the request is limited to, if there is
-// one, without its qualifier. A role with resourceNames allows such a list.
+// one, without its qualifier. A role with resourceNames allows such a list. What
+// is granted on this ground must be limited to the name: an object's own name
+// may hold a ~.
 func (r *Request) OnlyName() (string, bool) {
+	for _, term := range r.names {
+		if !term.Not && len(term.Values) == 1 {
+			_, name := cutQualifier(term.Values[0])
+			return name, name != ""
+		}
+	}
 	return "", false
+}
+
+// cutQualifier splits <workspace>~<name>. Any other name has no workspace.
+func cutQualifier(qualified string) (workspace, name string) {
+	if workspace, name, _ = strings.Cut(qualified, "~"); workspace == "" || name == "" {
+		return "", qualified
+	}
+	return workspace, name
 }

@@ -1,0 +1,30 @@
+package search
+
+import "fmt"
+
+// The limits of one request.
+const (
+	maxTerms     = 100
+	maxValues    = 5000
+	maxPathDepth = 32
+	maxSortKeys  = 5
+	maxSeniority = 10
+	// maxOwners bounds each generation between an owner and the objects asked for.
+	maxOwners = 5000
+)
+
+var (
+	errTooManyTerms  = fmt.Errorf("a request may have at most %d selector terms", maxTerms)
+	errTooManyValues = fmt.Errorf("a request may have at most %d values in all", maxValues)
+)
+
+// spend counts terms and values against the request's limits.
+func (p *parser) spend(terms, values int) error {
+	if p.terms += terms; p.terms > maxTerms {
+		return errTooManyTerms
+	}
+	if p.values += values; p.values > maxValues {
+		return errTooManyValues
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+var (
+	sortNames = map[string]storage.SortBy{
+		"workspace":        storage.SortByPath,
+		"cluster":          storage.SortByPath,
+		"namespace":        storage.SortByNamespace,
+		"name":             storage.SortByName,
+		"created_at":       storage.SortByCreated,
+		"resource_version": storage.SortByRevision,
+	}
+	sortMetadata = map[string]storage.SortBy{
+		"namespace":         storage.SortByNamespace,
+		"name":              storage.SortByName,
+		"creationTimestamp": storage.SortByCreated,
+		"resourceVersion":   storage.SortByRevision,
+	}
+	groupNames = map[string]storage.GroupBy{
+		"workspace": storage.GroupByPath,
+		"shard":     storage.GroupByShard,
+		"namespace": storage.GroupByNamespace,
+		"resource":  storage.GroupByResource,
+		"export":    storage.GroupByExport,
+	}
+)
+
+// parseOrder reads keys such as a, b desc and c_desc.
+func parseOrder(text string) ([]storage.Sort, error) {
+	var order []storage.Sort
+	s := scanner{text}
+	for {
+		key, err := s.sortKey()
+		if err != nil {
+			return nil, err
+		}
+		if order = append(order, key); len(order) > maxSortKeys {
+			return nil, fmt.Errorf("an order may have at most %d sort keys", maxSortKeys)
+		}
+		if s.skipSpace(); s.rest == "" {
+			return order, nil
+		}
+		if !s.take(",") {
+			return nil, s.expected("asc, desc or a comma")
+		}
+	}
+}
+
+func (s *scanner) sortKey() (key storage.Sort, err error) {
+	s.skipSpace()
+	start := s.rest
+	if _, err = s.path(); err != nil {
+		return key, err
+	}
+	// After a key the suffix has been read with it, but not after a bracket.
+	_ = s.take("_desc") || s.take("_asc")
+	text := start[:len(start)-len(s.rest)]
+	if bare, ok := strings.CutSuffix(text, "_desc"); ok {
+		text, key.Descending = bare, true
+	} else if bare, ok := strings.CutSuffix(text, "_asc"); ok {
+		text = bare
+	} else if s.skipSpace() {
+		if key.Descending = s.take("desc") || s.take("DESC"); !key.Descending {
+			_ = s.take("asc") || s.take("ASC")
+		}
+	}
+
+	if key.By = sortNames[text]; key.By != 0 {
+		return key, nil
+	}
+	path, err := parsePath(text)
+	if err != nil {
+		return key, err
+	}
+	if key.By = sortMetadata[metadataKey(path)]; key.By != 0 {
+		return key, nil
+	}
+	if slices.ContainsFunc(path, func(step storage.Step) bool { return step.Kind == storage.StepAny }) {
+		return key, fmt.Errorf("%s has many values: choose one element, with [0] or [key=value]", quote(text))
+	}
+	key.By, key.Field = storage.SortByField, path
+	return key, nil
+}
+
+// parseGroupBy returns a query that has only its grouping set. A dot may stand
+// for the colon, which a label's value cannot hold.
+func parseGroupBy(text string) (query storage.CountQuery, err error) {
+	if by, ok := groupNames[text]; ok {
+		return storage.CountQuery{GroupBy: by}, nil
+	}
+	if i := strings.IndexAny(text, ":."); i >= 0 {
+		switch kind, rest := text[:i], text[i+1:]; kind {
+		case "label":
+			if problems := content.IsLabelKey(rest); len(problems) > 0 {
+				err = errors.New(quote(rest) + " is not a label key: " + problems[0])
+			}
+			return storage.CountQuery{GroupBy: storage.GroupByLabel, Label: rest}, err
+		case "field":
+			path, err := parsePath(rest)
+			return storage.CountQuery{GroupBy: storage.GroupByField, Field: path}, err
+		}
+	}
+	return query, fmt.Errorf("%s is not one of workspace, shard, namespace, resource, export, label:<key> and field:<path>", quote(text))
+}
