@@ -114,13 +114,22 @@ func (k *KCP) prepare(ctx context.Context, options Options) (err error) {
 }
 
 func (k *KCP) start(ctx context.Context) error {
-	// The others back off for long if they find the root shard unready.
-	if err := k.Root.Start(ctx); err != nil {
-		return err
-	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return k.Beta.Start(ctx) })
-	group.Go(func() error { return k.FrontProxy.Start(ctx) })
+	group.Go(func() error {
+		if err := k.Root.Start(ctx); err != nil {
+			return err
+		}
+		return k.FrontProxy.Start(ctx)
+	})
+	group.Go(func() error {
+		// Beta needs root only for the second half of its start, and backs off
+		// for long if it gets there first. This export marks root's halfway point.
+		const export = "/clusters/root/apis/apis.kcp.io/v1alpha1/apiexports/tenancy.kcp.io"
+		if err := proc.Eventually(ctx, readyTimeout, env.Answers(k.Root.Admin(), export)); err != nil {
+			return fmt.Errorf("wait for the root shard's exports: %w", err)
+		}
+		return k.Beta.Start(ctx)
+	})
 	return group.Wait()
 }
 
