@@ -52,6 +52,9 @@ func refusal(caller user.Info, verb string, resource schema.GroupResource, subre
 }
 
 func requireAuthenticated(caller user.Info) error {
+	if _, unreviewed := caller.(*unreviewedBearer); unreviewed {
+		return apierrors.NewServiceUnavailable("kcp did not say whose token this is: try again")
+	}
 	if caller == nil || caller.GetName() == user.Anonymous || slices.Contains(caller.GetGroups(), user.AllUnauthenticated) {
 		return apierrors.NewUnauthorized("Unauthorized")
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 // recheckInterval is how often an open watch looks at its grants again. Most
@@ -100,16 +101,18 @@ func (v *hostView) Visible(context.Context) (*Visible, error) {
 }
 
 func (v *hostView) Restrict(ctx context.Context, read Read) (*Permit, error) {
-	allowed, err := v.allowed(ctx, read)
+	granted, err := v.allowed(ctx, read)
 	if err != nil {
 		return nil, err
 	}
-	permit := &Permit{}
-	permit.allowEverywhere(allowed)
+	permit := newPermit()
+	for _, resource := range granted {
+		permit.filters[resource] = storage.Filter{}
+	}
 	permit.lapse = func(ctx context.Context) error {
 		return poll(ctx, func() error {
 			now, err := v.allowed(ctx, read)
-			if apierrors.IsForbidden(err) || err == nil && !slices.Equal(now, allowed) {
+			if apierrors.IsForbidden(err) || err == nil && !slices.Equal(now, granted) {
 				return visibleSetChanged()
 			}
 			return err
@@ -126,16 +129,16 @@ func (v *hostView) allowed(ctx context.Context, read Read) ([]schema.GroupResour
 	if v.request.Resource.Group == ownGroup {
 		return read.Resources, v.host.require(ctx, scopeGrant(v.request.User, "*"))
 	}
-	var allowed []schema.GroupResource
+	var granted []schema.GroupResource
 	for _, resource := range read.Resources {
 		switch err := v.requireOnBareMount(ctx, read.Verb, resource, read.Namespace, read.Name); {
 		case err == nil:
-			allowed = append(allowed, resource)
+			granted = append(granted, resource)
 		case !read.Optional || !apierrors.IsForbidden(err):
 			return nil, err
 		}
 	}
-	return allowed, nil
+	return granted, nil
 }
 
 // requireOnBareMount accepts host RBAC on a resource of the two groups that

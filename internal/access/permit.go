@@ -22,6 +22,10 @@ type Permit struct {
 	lapse func(ctx context.Context) error
 }
 
+func newPermit() *Permit {
+	return &Permit{filters: map[schema.GroupResource]storage.Filter{}, clusters: map[schema.GroupResource][]string{}}
+}
+
 // Filter returns the filter that the rows of a resource must pass, or false if
 // none may be shown.
 func (p *Permit) Filter(resource schema.GroupResource) (storage.Filter, bool) {
@@ -35,13 +39,6 @@ func (p *Permit) Clusters(resource schema.GroupResource) (clusters []string, all
 	clusters, narrowed := p.clusters[resource]
 	_, allowed := p.Filter(resource)
 	return clusters, allowed && !narrowed
-}
-
-func (p *Permit) allowEverywhere(resources []schema.GroupResource) {
-	p.filters = make(map[schema.GroupResource]storage.Filter, len(resources))
-	for _, resource := range resources {
-		p.filters[resource] = storage.Filter{}
-	}
 }
 
 // Wait blocks while the permit holds. It returns nil when ctx ends, and
