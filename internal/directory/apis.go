@@ -81,6 +81,52 @@ func (d *Directory) APIsOf(clusters []string) *APIs {
 	return d.union(d.profilesOf(clusters))
 }
 
+// APIsWhere is [Directory.APIsOf] for only the APIs that keep holds for in one of
+// the clusters. An API that a whole shard serves is offered with each of them.
+func (d *Directory) APIsWhere(clusters []string, keep func(cluster string, api storage.API) bool) *APIs {
+	type offer struct {
+		cluster string
+		apis    []storage.API
+	}
+	// keep may itself read the directory, so it runs without the lock.
+	offers := make([]offer, 0, 2*len(clusters))
+	d.mu.RLock()
+	for _, cluster := range clusters {
+		if shared := d.catalog.shared[d.workspaces.byCluster[cluster].Shard]; shared != nil {
+			offers = append(offers, offer{cluster, shared.apis})
+		}
+		for _, placed := range d.catalog.clusters[cluster] {
+			offers = append(offers, offer{cluster, placed.profile.apis})
+		}
+	}
+	d.mu.RUnlock()
+
+	var kept []storage.API
+	seen := map[*storage.Schema]bool{}
+	for _, offered := range offers {
+		for _, api := range offered.apis {
+			if !seen[api.Schema] && keep(offered.cluster, api) {
+				seen[api.Schema] = true
+				kept = append(kept, api)
+			}
+		}
+	}
+	return NewAPIs(kept)
+}
+
+// SchemaIDs returns the ID of every schema that a cluster serves.
+func (d *Directory) SchemaIDs() map[string]bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	ids := map[string]bool{}
+	for _, p := range d.catalog.profiles {
+		for _, api := range p.apis {
+			ids[api.Schema.ID] = true
+		}
+	}
+	return ids
+}
+
 func (d *Directory) profilesOf(clusters []string) []*profile {
 	distinct := make(map[*profile]struct{}, 8)
 	for _, shared := range d.catalog.shared {

@@ -10,11 +10,15 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 // ErrUnknownWorkspace means that the database has no such workspace.
 var ErrUnknownWorkspace = errors.New("unknown workspace")
+
+// ErrEmpty means that the database answers, but holds no mirror.
+var ErrEmpty = fmt.Errorf("%w: no syncer has mirrored kcp into it yet", storage.ErrUnavailable)
 
 // Directory is safe for concurrent use. What it returns is shared: treat it as immutable.
 type Directory struct {
@@ -30,6 +34,7 @@ type Directory struct {
 	// held, whenever they change.
 	views *views
 
+	follower       atomic.Pointer[feed.Follower]
 	catalogRefresh refresher
 	statuses       atomic.Pointer[statusSnapshot]
 	// failure is why the database last did not answer, or nil if it has since.
@@ -58,11 +63,11 @@ func (d *Directory) Ready() error {
 	if loaded && len(d.workspaces.byCluster) > 0 && len(d.catalog.shared) > 0 {
 		return nil
 	}
-	if failure := d.failure.Load(); failure != nil {
-		return *failure
+	if err := d.DatabaseError(); err != nil {
+		return err
 	}
 	if loaded {
-		return fmt.Errorf("%w: no syncer has mirrored kcp into it yet", storage.ErrUnavailable)
+		return ErrEmpty
 	}
 	return fmt.Errorf("%w: its workspaces and APIs are still being read", storage.ErrUnavailable)
 }

@@ -41,6 +41,12 @@ type Coverage struct {
 	Clusters   []string
 }
 
+// AllLive reports whether no stream is known to be behind.
+func (d *Directory) AllLive() bool {
+	snapshot := d.statuses.Load()
+	return snapshot == nil || len(snapshot.behind) == 0
+}
+
 // Warnings returns a line for each shard on which a covered stream is not live.
 func (d *Directory) Warnings(covered Coverage) []string {
 	snapshot := d.statuses.Load()

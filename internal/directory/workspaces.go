@@ -82,6 +82,24 @@ func (d *Directory) Workspaces(scope Resolved) []Workspace {
 	return found
 }
 
+// Within returns those of the clusters that are in a scope, in the same order.
+func (d *Directory) Within(scope Resolved, clusters []string) []string {
+	if scope.All() {
+		return clusters
+	}
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	var kept []string
+	for _, cluster := range clusters {
+		workspace := d.workspaces.byCluster[cluster]
+		workspace.Cluster = cluster
+		if scope.Contains(workspace) {
+			kept = append(kept, cluster)
+		}
+	}
+	return kept
+}
+
 type workspaceIndex struct {
 	loaded    bool
 	byCluster map[string]Workspace
