@@ -1,14 +1,36 @@
 // Package syncer mirrors every shard of a kcp into a store.
+//
+// It follows the Shards in root and shares them with other syncers by leases.
+// For each that it holds, package shard runs one stream per resource, version
+// and identity that package apis finds there.
 package syncer
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"sync"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 
+	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/syncer/selection"
+	"github.com/kcpedia/kcpedia/internal/syncer/stream"
 	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+const (
+	// bufferedBytes bounds the objects that have been read and not yet written.
+	bufferedBytes = 24 << 20
+	writesAtOnce  = 4
 )
 
 // Config is all that a syncer needs.
@@ -19,6 +41,9 @@ type Config struct {
 	// KCP reaches the root shard. Its Host has no /clusters/ suffix, and its
 	// credentials are used on every shard.
 	KCP *rest.Config
+	// ReloadKCP, unless nil, gives new credentials when a shard refuses the last.
+	// Files that KCP names are read again without it.
+	ReloadKCP func(context.Context) (*rest.Config, error)
 	// Metrics, unless nil, is given the syncer's metrics.
 	Metrics prometheus.Registerer
 	// ID names this syncer in leases. It is made up if empty. A syncer takes over
@@ -27,29 +52,95 @@ type Config struct {
 	ID string
 }
 
-// Progress says how far a syncer has come with the shards that it holds.
-type Progress struct {
-	// Shards is how many it holds, Streams how many they have, and Live how many
-	// of those are up to date.
-	Shards, Streams, Live int
-	// Objects is how many objects it has read from kcp.
-	Objects int64
-	// Synced says that every stream is known and live.
-	Synced bool
-	// Problems says, one sentence each, what is failing or looks misspelt.
-	Problems []string
+// Syncer mirrors the shards whose leases it holds.
+type Syncer struct {
+	Config
+	credentials   *credentials
+	spelling      *spelling
+	root          *root
+	memory        *stream.Memory
+	writes        *semaphore.Weighted
+	commitDelay   prometheus.Histogram
+	shardsChanged chan struct{}
+
+	mu   sync.Mutex
+	held map[string]*holding
+	// balanced is the shards as they were last shared out, and unclaimed how
+	// many of them that this syncer could take were left to another.
+	balanced     map[string]string
+	unclaimed    int
+	storeFailure error
+	storeReached bool
 }
 
-// Syncer mirrors the shards whose leases it holds.
-type Syncer struct{}
-
 // New checks the configuration. It connects to nothing.
-func New(config Config) (*Syncer, error) { return &Syncer{}, config.Validate() }
+func New(config Config) (*Syncer, error) {
+	if config.Store == nil || config.KCP == nil {
+		return nil, errors.New("a syncer needs a store and kcp's configuration")
+	}
+	if err := errors.Join(config.Validate(), checkHost(config.KCP.Host)); err != nil {
+		return nil, err
+	}
+	selected, err := selection.Parse(config.Resources, config.ExcludeResources)
+	if err != nil {
+		return nil, err
+	}
+	if config.ID == "" {
+		host, _ := os.Hostname()
+		config.ID = host + "-" + rand.Text()[:8]
+	}
+
+	s := &Syncer{
+		Config:        config,
+		credentials:   &credentials{config: config.KCP, reload: config.ReloadKCP},
+		spelling:      newSpelling(selected),
+		memory:        stream.NewMemory(bufferedBytes),
+		writes:        semaphore.NewWeighted(writesAtOnce),
+		commitDelay:   newCommitDelay(),
+		shardsChanged: make(chan struct{}, 1),
+		held:          map[string]*holding{},
+	}
+	s.root = newRoot(config.KCP.Host, s.credentials.forShard(kcp.RootShard), s.memory, func() {
+		select {
+		case s.shardsChanged <- struct{}{}:
+		default:
+		}
+	})
+	if config.Metrics != nil {
+		if err := config.Metrics.Register(collector{s}); err != nil {
+			return nil, fmt.Errorf("register the syncer's metrics: %w", err)
+		}
+	}
+	return s, nil
+}
 
 // Run mirrors until ctx ends, then releases its leases and returns nil. It
 // retries whatever is merely down, and returns an error only if the
-// configuration cannot work. It logs to the logger of ctx.
-func (s *Syncer) Run(ctx context.Context) error { return errors.ErrUnsupported }
+// configuration cannot work. It logs to the logger of ctx. Call it once.
+func (s *Syncer) Run(ctx context.Context) error {
+	defer s.root.client.Close()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.root.awaitFirstList(ctx, s.Store) })
+	group.Go(func() error { return s.coordinate(ctx) })
+	for _, loop := range []func(context.Context){s.root.stream.Run, s.narrate, s.trim} {
+		group.Go(func() error {
+			loop(ctx)
+			return nil
+		})
+	}
+	return group.Wait()
+}
 
-// Progress may be called at any time.
-func (s *Syncer) Progress() Progress { return Progress{} }
+func (s *Syncer) trim(ctx context.Context) {
+	for sleep(ctx, min(s.HistoryRetention/2, time.Minute)) {
+		if err := s.Store.Trim(ctx, s.HistoryRetention); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrUnavailable) {
+			klog.FromContext(ctx).Error(err, "Cannot drop old history; retrying")
+		}
+	}
+}
+
+func (s *Syncer) holdings() map[string]*holding {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.held)
+}

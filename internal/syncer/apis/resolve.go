@@ -1,0 +1,240 @@
+package apis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/syncer/client"
+	"github.com/kcpedia/kcpedia/internal/syncer/selection"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// Changes is what one Resolve found.
+type Changes struct {
+	// Clusters holds the APIs of each cluster whose APIs have changed.
+	Clusters []storage.ClusterAPIs
+	// Families holds each resource whose streams must plan again.
+	Families []Family
+}
+
+// Family is the streams of one resource and identity: one for each version.
+type Family struct {
+	Resource schema.GroupResource
+	Identity string
+	// Versions is empty if no workspace serves the resource any more.
+	Versions []Version
+}
+
+// Version is a version that some workspace serves.
+type Version struct {
+	Name, Kind string
+	// Preferred says that some workspace prefers it.
+	Preferred bool
+	// System says that the resource is one of kcp's own, and not a namesake.
+	System bool
+}
+
+// boundCRD names a bound schema. The origin is part of its content.
+type boundCRD struct {
+	uid    string
+	origin storage.Origin
+}
+
+// Resolve brings the plans up to date with the facts. The first call that is ok
+// returns every family. Call it from one goroutine, when told of a change and
+// now and then in any case, since it retries what has failed.
+func (x *Index) Resolve(ctx context.Context) (changes Changes, ok bool) {
+	if !x.resolved && !x.settled() {
+		return Changes{}, false
+	}
+	x.mu.Lock()
+	dirty, discovery, workspacesChanged := x.dirty, x.discovery, x.workspacesChanged
+	x.dirty, x.workspacesChanged = map[string]bool{}, false
+	x.mu.Unlock()
+
+	touched := map[familyKey]bool{}
+	apply := func(cluster string, apis []*served) {
+		slices.SortFunc(apis, func(a, b *served) int { return compareResources(a.Schema.Resource, b.Schema.Resource) })
+		if x.replace(cluster, apis, touched) && !kcp.IsSystemCluster(cluster) {
+			entry := storage.ClusterAPIs{Cluster: cluster}
+			for _, api := range apis {
+				entry.APIs = append(entry.APIs, api.API)
+			}
+			changes.Clusters = append(changes.Clusters, entry)
+		}
+	}
+	if dirty[""] {
+		before := x.natives
+		apply("", x.resolveNatives(discovery))
+		if !maps.Equal(before, x.natives) {
+			for cluster := range x.clusters {
+				dirty[cluster] = true
+			}
+		}
+		delete(dirty, "")
+	}
+
+	fetcher := &fetcher{Index: x, ctx: ctx, failed: map[string]error{}}
+	var unresolved []string
+	var failure error
+	for cluster := range dirty {
+		apis, err := x.resolveCluster(cluster, fetcher)
+		if err == nil {
+			apply(cluster, apis)
+			continue
+		}
+		unresolved = append(unresolved, cluster)
+		if !errors.Is(err, errUnlisted) {
+			failure = err
+		}
+	}
+	x.record(sourceBoundCRDs, failure)
+	if fetcher.fetched {
+		x.dropUnusedCRDs()
+	}
+
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, cluster := range unresolved {
+		x.dirty[cluster] = true
+	}
+	for key, f := range x.families {
+		if !x.resolved || workspacesChanged && f.members[""] != nil {
+			touched[key] = true
+		}
+	}
+	for key := range touched {
+		changes.Families = append(changes.Families, Family{Resource: key.resource, Identity: key.identity, Versions: x.families[key].versions()})
+	}
+	x.resolved = true
+	return changes, true
+}
+
+func compareResources(a, b schema.GroupResource) int {
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource))
+}
+
+// resolveNatives returns what every cluster serves: the system CRDs, and
+// whatever else is in discovery.
+func (x *Index) resolveNatives(discovery *client.Discovery) []*served {
+	all := map[schema.GroupResource]definition{}
+	systemGroups := map[string]bool{}
+	systemCRDs, _ := x.systemCRDs.Get(kcp.SystemCRDsCluster)
+	for _, d := range systemCRDs {
+		all[d.schema.Resource], systemGroups[d.schema.Resource.Group] = d, true
+	}
+	for resource, s := range builtInSchemas(discovery.Resources) {
+		if !systemGroups[resource.Group] {
+			all[resource] = definition{schema: s}
+		}
+	}
+
+	var apis []*served
+	x.natives = map[schema.GroupResource]bool{}
+	for resource, d := range all {
+		x.natives[resource] = true
+		if x.Selects(resource, selection.Native) && len(d.schema.Versions) > 0 {
+			// Defaults and conversions are compiled into the release.
+			apis = append(apis, &served{API: storage.API{Schema: d.schema, Created: d.created}, incarnation: d.incarnation + " " + discovery.Release})
+		}
+	}
+	return apis
+}
+
+var errUnlisted = errors.New("the cluster has not been listed")
+
+// resolveCluster gives each resource to the first that has it, in kcp's order:
+// what every cluster serves, then bindings, then the workspace's own CRDs.
+func (x *Index) resolveCluster(cluster string, fetcher *fetcher) ([]*served, error) {
+	bindings, bindingsListed := x.bindings.Get(cluster)
+	crds, crdsListed := x.crds.Get(cluster)
+	if logicalCluster, _ := x.logicalClusters.Get(cluster); len(logicalCluster) > 0 && (!bindingsListed || !crdsListed) {
+		return nil, errUnlisted
+	}
+
+	var apis []*served
+	taken := maps.Clone(x.natives)
+	for _, name := range slices.Sorted(maps.Keys(bindings)) {
+		export := bindings[name].export.Value()
+		for _, handle := range bindings[name].bound {
+			bound := handle.Value()
+			if taken[bound.Resource] {
+				continue
+			}
+			taken[bound.Resource] = true
+			if !x.Selects(bound.Resource, selection.Bound) {
+				continue
+			}
+			origin := storage.OriginBound
+			if isKCPs(bound.Resource, export) {
+				origin = storage.OriginSystem
+			}
+			d, err := fetcher.get(boundCRD{uid: bound.SchemaUID, origin: origin})
+			if err != nil {
+				return nil, fmt.Errorf("get the schema of %s in cluster %s: %w", bound.Resource, cluster, err)
+			}
+			apis = append(apis, &served{
+				API:         storage.API{Schema: d.schema, Created: d.created, Identity: bound.Identity, Export: export},
+				incarnation: bound.SchemaUID,
+				virtual:     bound.Virtual,
+			})
+		}
+	}
+	for _, d := range crds {
+		if !taken[d.schema.Resource] {
+			apis = append(apis, &served{API: storage.API{Schema: d.schema, Created: d.created}, incarnation: d.incarnation})
+		}
+	}
+	return slices.DeleteFunc(apis, func(api *served) bool { return len(api.Schema.Versions) == 0 }), nil
+}
+
+// fetcher gets bound CRDs for one Resolve. They never change, and asking for
+// one when a binding names it leaves no moment at which it has not arrived.
+type fetcher struct {
+	*Index
+	ctx     context.Context
+	fetched bool
+	failed  map[string]error
+	// down is set once the shard has not answered at all.
+	down error
+}
+
+func (f *fetcher) get(key boundCRD) (definition, error) {
+	if d, ok := f.boundCRDs[key]; ok {
+		return d, nil
+	}
+	if err := cmp.Or(f.down, f.failed[key.uid]); err != nil {
+		return definition{}, err
+	}
+	crd, err := f.Client.Get(f.ctx, client.Collection{Cluster: kcp.BoundCRDsCluster, Resource: crdsV1}.ObjectPath(key.uid))
+	if err == nil && crdResource(crd).Resource == "" {
+		err = errors.New("the answer is not a CustomResourceDefinition")
+	}
+	if err != nil {
+		if f.failed[key.uid] = err; client.Refusal(err).Code == 0 {
+			f.down = err
+		}
+		return definition{}, err
+	}
+	f.fetched = true
+	f.boundCRDs[key] = readDefinition(crd, key.origin)
+	return f.boundCRDs[key], nil
+}
+
+// dropUnusedCRDs keeps rolled schemas from piling up.
+func (x *Index) dropUnusedCRDs() {
+	used := map[string]bool{}
+	for _, f := range x.families {
+		for variant := range f.variants {
+			used[variant.incarnation] = true
+		}
+	}
+	maps.DeleteFunc(x.boundCRDs, func(key boundCRD, _ definition) bool { return !used[key.uid] })
+}

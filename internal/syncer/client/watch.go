@@ -1,0 +1,103 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/watch"
+)
+
+const (
+	watchHeaderTimeout = 10 * time.Second
+	// watchGrace is how long past its timeout a watch may stay open and silent.
+	watchGrace = 5 * time.Second
+)
+
+// Event is an addition, a change, a deletion or a bookmark.
+type Event struct {
+	Type            watch.EventType
+	ResourceVersion string
+	// Object is valid until the next call of [Watch.Next].
+	Object []byte
+}
+
+// Watch is an open watch.
+type Watch struct {
+	body    *body
+	decoder *jsontext.Decoder
+}
+
+// Watch watches from after a resourceVersion, and asks the shard to end the
+// watch after timeout, which is in whole seconds.
+func (c *Client) Watch(ctx context.Context, collection Collection, after string, timeout time.Duration) (*Watch, error) {
+	body, err := c.open(ctx, collection.Path(), url.Values{
+		"watch":               {"true"},
+		"allowWatchBookmarks": {"true"},
+		"resourceVersion":     {after},
+		"timeoutSeconds":      {strconv.Itoa(int(timeout.Seconds()))},
+	}, watchHeaderTimeout, timeout+watchGrace)
+	if err != nil {
+		return nil, err
+	}
+	return &Watch{body: body, decoder: newDecoder(body)}, nil
+}
+
+// Close ends the watch.
+func (w *Watch) Close() { w.body.close() }
+
+// Next returns the next event, or io.EOF if the shard ended the watch in good order.
+func (w *Watch) Next() (Event, error) {
+	raw, err := w.decoder.ReadValue()
+	if errors.Is(err, io.EOF) {
+		return Event{}, io.EOF
+	} else if err != nil {
+		return Event{}, unreadable(err)
+	}
+	event := Event{Type: watch.EventType(gjson.GetBytes(raw, "type").Str)}
+	object := gjson.GetBytes(raw, "object")
+	event.Object = raw[object.Index : object.Index+len(object.Raw)]
+	switch event.Type {
+	case watch.Error:
+		return Event{}, newError(int(object.Get("code").Int()), "", event.Object)
+	case watch.Added, watch.Modified, watch.Deleted, watch.Bookmark:
+		event.ResourceVersion = gjson.GetBytes(event.Object, "metadata.resourceVersion").Str
+		return event, nil
+	}
+	return Event{}, fmt.Errorf("the watch sent an event of type %q", printable(string(event.Type)))
+}
+
+var tooOld = regexp.MustCompile(`too old resource version: 1 \((\d+)\)`)
+
+// Horizon returns the oldest resourceVersion that the shard can watch a
+// collection from, or "" if it does not say. It stays the same until the shard
+// restarts or its watch cache overflows.
+func (c *Client) Horizon(ctx context.Context, collection Collection) (string, error) {
+	start := time.Now()
+	w, err := c.Watch(ctx, collection, "1", time.Second)
+	if err == nil {
+		defer w.Close()
+		_, err = w.Next()
+	}
+	refusal := Refusal(err)
+	switch {
+	case refusal.Code == http.StatusGone:
+		if match := tooOld.FindStringSubmatch(refusal.Message); match != nil {
+			return match[1], nil
+		}
+		return "", nil
+	case errors.Is(err, io.EOF) && time.Since(start) < time.Second/2:
+		return "", ErrEndedAtOnce
+	case errors.Is(err, io.EOF):
+		return "", nil
+	}
+	return "", err
+}

@@ -1,0 +1,234 @@
+package syncer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/klog/v2"
+
+	"github.com/kcpedia/kcpedia/internal/syncer/client"
+	"github.com/kcpedia/kcpedia/internal/syncer/shard"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// auditEvery is how often the stored shards are compared with root's in any case.
+const auditEvery = 30 * time.Second
+
+// holding is a shard whose lease this syncer has.
+type holding struct {
+	url string
+	// session is nil for a shard that is being removed.
+	session *shard.Session
+	stop    context.CancelFunc
+}
+
+// coordinator takes and gives up shards.
+type coordinator struct {
+	*Syncer
+	running sync.WaitGroup
+
+	member    storage.Lease
+	renewed   time.Time
+	freeSince map[string]time.Time
+	// audited is the shards that root had at auditedAt.
+	audited   map[string]string
+	auditedAt time.Time
+}
+
+// coordinate returns when ctx ends, or with an error that no retry will mend.
+func (s *Syncer) coordinate(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	c := &coordinator{Syncer: s, freeSince: map[string]time.Time{}}
+	defer c.running.Wait()
+	defer c.resign(ctx)
+	defer cancel()
+
+	for started := false; ; {
+		err := c.step(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case errors.Is(err, storage.ErrMisconfigured) && !started:
+			return err
+		}
+		started = started || err == nil
+		s.mu.Lock()
+		s.storeFailure, s.storeReached = err, started
+		s.mu.Unlock()
+
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-s.shardsChanged:
+		case <-time.After(balanceEvery):
+		}
+	}
+}
+
+func (c *coordinator) resign(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), renewEvery)
+	defer cancel()
+	if c.member.Name != "" {
+		_ = c.Store.Release(ctx, c.member) // It expires otherwise.
+	}
+}
+
+func (c *coordinator) step(ctx context.Context) error {
+	callCtx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	if time.Since(c.renewed) >= renewEvery {
+		member, err := c.Store.Acquire(callCtx, memberLease(c.ID, c.Shards), c.ID, leaseTTL)
+		if err != nil {
+			return fmt.Errorf("announce this syncer: %w", err)
+		}
+		c.member, c.renewed = member, time.Now()
+	}
+	leases, err := c.Store.Leases(callCtx)
+	if err != nil {
+		return fmt.Errorf("read the leases: %w", err)
+	}
+
+	shards, complete := c.root.shards()
+	held := c.holdings()
+	for name, h := range held {
+		if url, exists := shards[name]; h.session != nil && (exists && url != h.url || !exists && complete) {
+			h.stop()
+		}
+	}
+	if complete && (!maps.Equal(shards, c.audited) || time.Since(c.auditedAt) >= auditEvery) {
+		if err := c.audit(ctx, callCtx, shards, held); err != nil {
+			return err
+		}
+	}
+	return c.balance(ctx, callCtx, shards, readCrew(leases), held)
+}
+
+// balance takes the free shards that no lighter syncer would. With none free, it
+// gives one up if that makes the syncers more even.
+func (c *coordinator) balance(ctx, callCtx context.Context, shards map[string]string, crew *crew, held map[string]*holding) error {
+	names := slices.Sorted(maps.Keys(shards))
+	free := map[string]time.Time{}
+	for _, name := range names {
+		// A lease in our own name is left from a session that could not release it.
+		holder := crew.holders[name]
+		if !takes(c.Shards, name) || held[name] != nil || holder != "" && holder != c.ID {
+			continue
+		}
+		if free[name] = c.freeSince[name]; free[name].IsZero() {
+			free[name] = time.Now()
+		}
+		if holder == "" && crew.hasLighter(c.ID, name, 1) && time.Since(free[name]) < politeness {
+			continue
+		}
+		lease, err := c.Store.Acquire(callCtx, name, c.ID, leaseTTL)
+		if errors.Is(err, storage.ErrLeaseHeld) {
+			continue
+		} else if err != nil {
+			return fmt.Errorf("acquire shard %s: %w", name, err)
+		}
+		crew.assign(name, c.ID)
+		delete(free, name)
+		c.mirror(ctx, lease, shards[name])
+	}
+	c.freeSince = free
+
+	c.mu.Lock()
+	c.unclaimed = len(free)
+	c.balanced = shards
+	c.mu.Unlock()
+	for _, name := range slices.Backward(names) {
+		if h := held[name]; h != nil && len(free) == 0 && crew.hasLighter(c.ID, name, 2) {
+			klog.FromContext(ctx).V(1).Info("Handing a shard to a syncer that has fewer", "shard", name)
+			h.stop()
+			break
+		}
+	}
+	return nil
+}
+
+func (c *coordinator) mirror(ctx context.Context, lease storage.Lease, url string) {
+	name := lease.Name
+	kcp := client.New(url, c.credentials.forShard(name))
+	session := shard.New(shard.Config{
+		Lease:      lease,
+		Store:      c.Store,
+		Client:     kcp,
+		Memory:     c.memory,
+		Writes:     c.writes,
+		Selects:    c.spelling.selects,
+		AwaitPaths: c.awaitPaths,
+		Remark:     c.spelling.remark,
+		Committed:  func(delay time.Duration) { c.commitDelay.Observe(delay.Seconds()) },
+	})
+	c.launch(ctx, lease, &holding{url: url, session: session}, func(ctx context.Context) error {
+		defer kcp.Close()
+		klog.FromContext(ctx).Info("Mirroring a shard", "url", url)
+		return session.Run(ctx)
+	})
+}
+
+// launch runs work under a lease, and lists the shard as held meanwhile.
+func (c *coordinator) launch(parent context.Context, lease storage.Lease, h *holding, work func(context.Context) error) {
+	logger := klog.FromContext(parent).WithValues("shard", lease.Name)
+	ctx, stop := context.WithCancel(klog.NewContext(parent, logger))
+	h.stop = stop
+	c.mu.Lock()
+	c.held[lease.Name] = h
+	c.mu.Unlock()
+
+	c.running.Go(func() {
+		defer stop()
+		err := c.hold(ctx, lease, work)
+		if err != nil && ctx.Err() == nil {
+			logger.Info("Stopped mirroring a shard, until its lease is acquired again", "cause", err)
+		} else if h.session != nil && parent.Err() == nil {
+			logger.Info("Released a shard")
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.held, lease.Name)
+		c.balanced = nil
+	})
+}
+
+// audit records root's shards, and removes the stored ones that root no longer has.
+func (c *coordinator) audit(ctx, callCtx context.Context, shards map[string]string, held map[string]*holding) error {
+	if err := c.Store.AddShards(callCtx, slices.Sorted(maps.Keys(shards))); err != nil {
+		return fmt.Errorf("record the shards: %w", err)
+	}
+	statuses, err := c.Store.Statuses(callCtx)
+	if err != nil {
+		return fmt.Errorf("read the streams: %w", err)
+	}
+	gone := map[string]bool{}
+	for _, status := range statuses {
+		if _, exists := shards[status.Stream.Shard]; !exists {
+			gone[status.Stream.Shard] = true
+		}
+	}
+	if len(gone) == 0 {
+		c.audited, c.auditedAt = shards, time.Now()
+	}
+	for name := range gone {
+		// This syncer's view of root may be behind that of one which has added the shard.
+		if held[name] != nil || !c.root.confirmsGone(callCtx, name) {
+			continue
+		}
+		lease, err := c.Store.Acquire(callCtx, name, c.ID, leaseTTL)
+		if errors.Is(err, storage.ErrLeaseHeld) {
+			continue
+		} else if err != nil {
+			return fmt.Errorf("acquire shard %s: %w", name, err)
+		}
+		c.launch(ctx, lease, &holding{}, func(ctx context.Context) error {
+			klog.FromContext(ctx).Info("Removing the objects of a shard that root no longer has")
+			return c.Store.RemoveShard(ctx, lease)
+		})
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package syncer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// A syncer that dies loses its shards after leaseTTL. Another sees that within
+// balanceEvery, and waits at most politeness for one with fewer to take them.
+const (
+	leaseTTL     = 9 * time.Second
+	renewEvery   = 2 * time.Second
+	balanceEvery = 500 * time.Millisecond
+	politeness   = 2 * time.Second
+	// callTimeout bounds a small statement, so that a dead connection is left behind.
+	callTimeout = 5 * time.Second
+)
+
+// hold renews a lease while work runs, and releases it afterwards. It ends
+// work's context if the lease is lost, and returns why work ended.
+func (s *Syncer) hold(ctx context.Context, lease storage.Lease, work func(context.Context) error) error {
+	workCtx, stop := context.WithCancelCause(ctx)
+	renewed := make(chan struct{})
+	go func() {
+		defer close(renewed)
+		stop(s.renew(workCtx, lease))
+	}()
+	err := work(workCtx)
+	if err != nil && workCtx.Err() != nil {
+		err = context.Cause(workCtx)
+	}
+	stop(nil)
+	<-renewed
+
+	// A lease that cannot be released expires.
+	releaseCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), renewEvery)
+	defer cancel()
+	_ = s.Store.Release(releaseCtx, lease)
+	return err
+}
+
+func (s *Syncer) renew(ctx context.Context, lease storage.Lease) error {
+	expiry, delay := time.Now().Add(leaseTTL), renewEvery
+	for sleep(ctx, delay) {
+		start := time.Now()
+		callCtx, cancel := context.WithTimeout(ctx, callTimeout)
+		err := s.Store.Renew(callCtx, lease, leaseTTL)
+		cancel()
+		switch {
+		case err == nil:
+			expiry, delay = start.Add(leaseTTL), renewEvery
+		case errors.Is(err, storage.ErrLeaseLost):
+			return err
+		case time.Now().After(expiry):
+			return fmt.Errorf("the lease could not be renewed: %w", err)
+		default:
+			delay = balanceEvery
+		}
+	}
+	return nil
+}
+
+// sleep reports whether it slept to the end.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

@@ -1,0 +1,113 @@
+package syncer
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/kcpedia/kcpedia/internal/syncer/shard"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+const metricPrefix = "kcpedia_syncer_"
+
+func streamMetric(name, help string, more ...string) *prometheus.Desc {
+	return prometheus.NewDesc(metricPrefix+name, help, append([]string{"shard", "resource", "version", "identity"}, more...), nil)
+}
+
+var (
+	phaseMetric    = streamMetric("stream_phase", "1 for the phase that a stream is in, and 0 for the others.", "phase")
+	lagMetric      = streamMetric("stream_lag_seconds", "Time since kcp last showed a stream to be up to date.")
+	objectsMetric  = streamMetric("stream_objects", "Objects that a stream holds in the database.")
+	clustersMetric = streamMetric("stream_workspaces_read_singly", "Workspaces that a stream reads one by one, and not through the wildcard.")
+	readMetric     = streamMetric("objects_read_total", "Objects read from kcp and passed to the database, by list or watch.", "via")
+	errorsMetric   = streamMetric("errors_total", "Failed requests to kcp, failed writes to the database, and objects skipped.", "source")
+	listsMetric    = streamMetric("lists_total", "Lists begun. Any reason but new is a relist.", "reason")
+
+	shardsMetric    = prometheus.NewDesc(metricPrefix+"shards", "Shards whose lease this syncer holds.", nil, nil)
+	unmatchedMetric = prometheus.NewDesc(metricPrefix+"unmatched_resources", "Names in --resources and --exclude-resources that match nothing.", nil, nil)
+)
+
+func newCommitDelay() prometheus.Histogram {
+	return prometheus.NewHistogram(prometheus.HistogramOpts{
+		Name:    metricPrefix + "commit_delay_seconds",
+		Help:    "Time from reading the first event of a batch to its commit.",
+		Buckets: prometheus.ExponentialBuckets(0.001, 2, 15),
+	})
+}
+
+// collector reads the streams at each scrape, so that a stream's series go when it does.
+type collector struct{ *Syncer }
+
+func (c collector) Describe(out chan<- *prometheus.Desc) {
+	for _, desc := range []*prometheus.Desc{
+		phaseMetric, lagMetric, objectsMetric, clustersMetric, readMetric, errorsMetric, listsMetric, shardsMetric, unmatchedMetric,
+	} {
+		out <- desc
+	}
+	c.commitDelay.Describe(out)
+}
+
+func (c collector) Collect(out chan<- prometheus.Metric) {
+	objects := c.storedObjects()
+	shards := 0
+	for _, h := range c.holdings() {
+		if h.session == nil {
+			continue
+		}
+		shards++
+		for _, status := range h.session.Statuses() {
+			collectStream(out, status, objects)
+		}
+	}
+	out <- prometheus.MustNewConstMetric(shardsMetric, prometheus.GaugeValue, float64(shards))
+	out <- prometheus.MustNewConstMetric(unmatchedMetric, prometheus.GaugeValue, float64(len(c.spelling.problems())))
+	c.commitDelay.Collect(out)
+}
+
+// storedObjects is empty while the database is away, when the other metrics matter most.
+func (c collector) storedObjects() map[storage.Stream]int64 {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	statuses, _ := c.Store.Statuses(ctx)
+	objects := map[storage.Stream]int64{}
+	for _, status := range statuses {
+		objects[status.Stream] = status.Objects
+	}
+	return objects
+}
+
+func collectStream(out chan<- prometheus.Metric, status shard.Status, objects map[storage.Stream]int64) {
+	key := status.Stream
+	labels := []string{key.Shard, key.Resource.GroupResource().String(), key.Resource.Version, key.Identity}
+	send := func(desc *prometheus.Desc, kind prometheus.ValueType, value float64, more ...string) {
+		if metric, err := prometheus.NewConstMetric(desc, kind, value, slices.Concat(labels, more)...); err == nil {
+			out <- metric
+		}
+	}
+
+	for _, phase := range []storage.Phase{storage.PhaseListing, storage.PhaseLive, storage.PhaseStale} {
+		var in float64
+		if phase == status.Phase {
+			in = 1
+		}
+		send(phaseMetric, prometheus.GaugeValue, in, string(phase))
+	}
+	if !status.LastContact.IsZero() {
+		send(lagMetric, prometheus.GaugeValue, time.Since(status.LastContact).Seconds())
+	}
+	if count, known := objects[key]; known {
+		send(objectsMetric, prometheus.GaugeValue, float64(count))
+	}
+	send(clustersMetric, prometheus.GaugeValue, float64(status.Clusters))
+	send(readMetric, prometheus.CounterValue, float64(status.Listed), "list")
+	send(readMetric, prometheus.CounterValue, float64(status.Events), "watch")
+	send(errorsMetric, prometheus.CounterValue, float64(status.ShardErrors), "kcp")
+	send(errorsMetric, prometheus.CounterValue, float64(status.SinkErrors), "database")
+	send(errorsMetric, prometheus.CounterValue, float64(status.Skipped), "object")
+	for reason, count := range status.Lists {
+		send(listsMetric, prometheus.CounterValue, float64(count), string(reason))
+	}
+}

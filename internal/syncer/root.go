@@ -1,0 +1,113 @@
+package syncer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/syncer/client"
+	"github.com/kcpedia/kcpedia/internal/syncer/stream"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+var (
+	rootShards   = client.Collection{Cluster: kcp.RootCluster, Resource: kcp.Shards.WithVersion("v1alpha1")}
+	rootClusters = client.Collection{Cluster: kcp.RootCluster, Resource: kcp.LogicalClusters.WithVersion("v1alpha1")}
+)
+
+// root follows the Shards in the root cluster.
+type root struct {
+	host   string
+	client *client.Client
+	table  *stream.Table[string]
+	stream *stream.Stream
+
+	mu sync.Mutex
+	// remembered stands in until root has answered.
+	remembered map[string]string
+}
+
+func newRoot(host string, credentials client.Credentials, memory *stream.Memory, changed func()) *root {
+	r := &root{host: strings.TrimSuffix(host, "/"), client: client.New(host, credentials)}
+	r.table = stream.NewTable(
+		func(c *storage.Content) (string, bool) { return kcp.ShardURL(c.Body), true },
+		func(a, b string) bool { return a == b },
+		func(string) { changed() },
+	)
+	r.stream = stream.New(stream.Config{Client: r.client, Limits: stream.NewLimits(memory, 1, 1), Collection: rootShards, Sink: r.table})
+	return r
+}
+
+// shards returns the address of each shard, and whether root has listed them all.
+// The root shard is reached where the kubeconfig says, which its certificate
+// is known to fit.
+func (r *root) shards() (urls map[string]string, complete bool) {
+	if urls, complete = r.table.Get(kcp.RootCluster); !complete {
+		r.mu.Lock()
+		urls = maps.Clone(r.remembered)
+		r.mu.Unlock()
+	}
+	if _, ok := urls[kcp.RootShard]; ok {
+		urls[kcp.RootShard] = r.host
+	}
+	return urls, complete
+}
+
+func (r *root) confirmsGone(ctx context.Context, name string) bool {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout/2)
+	defer cancel()
+	_, err := r.client.Get(ctx, rootShards.ObjectPath(name))
+	return client.Refusal(err).Code == http.StatusNotFound
+}
+
+// awaitFirstList returns once root has listed its Shards. Until then it offers
+// those that were last mirrored, so that a root shard that is down holds up no
+// other. It returns an error if the address is that of another shard.
+func (r *root) awaitFirstList(ctx context.Context, store storage.Reader) error {
+	for recalled := false; sleep(ctx, balanceEvery); {
+		if _, complete := r.table.Get(kcp.RootCluster); complete {
+			break
+		}
+		if r.stream.Status().Error == "" {
+			continue
+		}
+		recalled = recalled || r.recall(ctx, store) == nil
+		if _, err := r.client.Get(ctx, "/readyz"); err != nil {
+			continue
+		}
+		if empty, err := r.client.IsEmpty(ctx, rootClusters); err == nil && empty {
+			return fmt.Errorf("%s is a kcp shard, but not the root shard: point the kubeconfig at the spec.baseURL of the Shard named %s", r.host, kcp.RootShard)
+		}
+	}
+	return nil
+}
+
+func (r *root) recall(ctx context.Context, store storage.Reader) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	urls := map[string]string{}
+	inRoot := storage.Filter{Workspaces: []storage.WorkspaceTerm{{Clusters: []string{kcp.RootCluster}}}}
+	_, err := store.List(ctx, storage.Query{Sources: []storage.Source{{Resource: rootShards.Resource, Filter: inRoot}}}, func(o *storage.Object) error {
+		urls[o.Name] = kcp.ShardURL(o.Body)
+		return nil
+	})
+	if err == nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.remembered = urls
+	}
+	return err
+}
+
+func checkHost(host string) error {
+	if u, err := url.Parse(host); err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http" {
+		return errors.New("kcp's address is not a URL of the form https://host:port")
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+// Package shard mirrors one shard for as long as its lease is held: it starts
+// and retires streams as APIs come and go, and reports their health.
+package shard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/syncer/apis"
+	"github.com/kcpedia/kcpedia/internal/syncer/client"
+	"github.com/kcpedia/kcpedia/internal/syncer/selection"
+	"github.com/kcpedia/kcpedia/internal/syncer/stream"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+const (
+	// pagesAtOnce and clustersAtOnce bound the requests that one shard is serving us.
+	pagesAtOnce    = 4
+	clustersAtOnce = 2000
+	tick           = time.Second
+)
+
+// Config describes a session.
+type Config struct {
+	// Lease has the shard's name. The caller renews it.
+	Lease  storage.Lease
+	Store  storage.Store
+	Client *client.Client
+	// Memory and Writes are shared by all of a syncer's sessions.
+	Memory *stream.Memory
+	Writes *semaphore.Weighted
+	// Selects is asked about every resource that the shard serves.
+	Selects func(schema.GroupResource, selection.Source) bool
+	// AwaitPaths returns once workspaces' paths are known, or not worth waiting for.
+	AwaitPaths func(context.Context)
+	// Remark returns what a user should see in the status of a shard that is well.
+	Remark func() string
+	// Committed is told how long each batch of events took to commit.
+	Committed func(delay time.Duration)
+}
+
+// Session is one turn at mirroring a shard.
+type Session struct {
+	Config
+	limits *stream.Limits
+	stop   context.CancelCauseFunc
+	// resolveSoon and reportSoon wake the two loops.
+	resolveSoon, reportSoon chan struct{}
+	// pathsKnown is closed when streams other than Workspaces may start.
+	pathsKnown chan struct{}
+	running    sync.WaitGroup
+
+	mu      sync.Mutex
+	index   *apis.Index
+	entries map[storage.Stream]*entry
+	// announced says that the shard's first set of streams and APIs is stored.
+	announced bool
+	// storeFailure is why the latest changes to them are not.
+	storeFailure error
+}
+
+// New returns a session that has not started.
+func New(config Config) *Session {
+	return &Session{
+		Config:      config,
+		limits:      stream.NewLimits(config.Memory, pagesAtOnce, clustersAtOnce),
+		resolveSoon: make(chan struct{}, 1),
+		reportSoon:  make(chan struct{}, 1),
+		pathsKnown:  make(chan struct{}),
+		entries:     map[storage.Stream]*entry{},
+	}
+}
+
+func wake(loop chan<- struct{}) {
+	select {
+	case loop <- struct{}{}:
+	default:
+	}
+}
+
+func (s *Session) changed() {
+	wake(s.resolveSoon)
+	wake(s.reportSoon)
+}
+
+// Run mirrors the shard until ctx ends, the lease is lost or the store cannot be
+// read, and says which. It writes nothing after it has returned.
+func (s *Session) Run(ctx context.Context) error {
+	ctx, s.stop = context.WithCancelCause(ctx)
+	defer s.running.Wait()
+	defer s.stop(nil)
+
+	fresh, err := s.load(ctx)
+	if err != nil {
+		return err
+	}
+	s.running.Go(func() { s.index.Run(ctx) })
+	s.running.Go(func() { s.report(ctx) })
+	s.running.Go(func() {
+		if fresh {
+			s.AwaitPaths(ctx)
+		}
+		close(s.pathsKnown)
+	})
+	s.reconcile(ctx)
+	return context.Cause(ctx)
+}
+
+// load takes over what is stored, and reports whether that is nothing.
+func (s *Session) load(ctx context.Context) (fresh bool, err error) {
+	name := s.Lease.Name
+	catalog, err := s.Store.Catalog(ctx, 0)
+	if err != nil {
+		return false, fmt.Errorf("read the catalog: %w", err)
+	}
+	statuses, err := s.Store.Statuses(ctx)
+	if err != nil {
+		return false, fmt.Errorf("read the streams: %w", err)
+	}
+
+	fresh = true
+	entries := map[storage.Stream]*entry{}
+	for _, status := range statuses {
+		if status.Stream.Shard == name && status.Stream.Resource.Resource != "" {
+			entries[status.Stream] = &entry{wasStale: status.Phase == storage.PhaseStale && status.Error != ""}
+			fresh = fresh && status.Objects == 0
+		}
+	}
+	if len(entries) == 0 {
+		// A shard that does not answer needs a stream in which to say why.
+		first := storage.Stream{Shard: name, Resource: kcp.APIBindings.WithVersion("v1alpha1")}
+		if _, err := s.Store.Open(ctx, s.Lease, first, true); err != nil {
+			return false, fmt.Errorf("open the first stream: %w", err)
+		}
+		entries[first] = &entry{}
+	}
+
+	index := apis.New(apis.Config{
+		Client:  s.Client,
+		Limits:  s.limits,
+		Selects: s.Selects,
+		Stored:  slices.DeleteFunc(catalog.Clusters, func(c storage.ClusterAPIs) bool { return c.Shard != name }),
+		Changed: s.changed,
+	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.index, s.entries = index, entries
+	return fresh, nil
+}

@@ -1,0 +1,88 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// sink writes one stream to the store, under the session's lease.
+type sink struct {
+	*Session
+	stream    storage.Stream
+	preferred bool
+	// genuine says that root exports the resource. A tenant can define one of the
+	// same name, whose objects must not give other workspaces their paths.
+	genuine bool
+}
+
+func (s sink) part(cluster string) storage.Part {
+	return storage.Part{Stream: s.stream, Cluster: cluster}
+}
+
+func (s sink) Open(ctx context.Context) (map[string]string, error) {
+	checkpoints, err := s.Store.Open(ctx, s.Lease, s.stream, s.preferred)
+	return checkpoints, s.check(err)
+}
+
+func (s sink) Clusters(ctx context.Context) ([]string, error) {
+	return s.Store.Clusters(ctx, s.stream)
+}
+
+func (s sink) BeginList(ctx context.Context, cluster string) error {
+	return s.write(ctx, func() error { return s.Store.BeginList(ctx, s.Lease, s.part(cluster)) })
+}
+
+func (s sink) EndList(ctx context.Context, cluster, checkpoint string) error {
+	return s.write(ctx, func() error { return s.Store.EndList(ctx, s.Lease, s.part(cluster), checkpoint) })
+}
+
+func (s sink) Apply(ctx context.Context, batch storage.Batch) error {
+	batch.Part.Stream = s.stream
+	batch.Ops = slices.DeleteFunc(batch.Ops, func(op storage.Op) bool { return kcp.IsSystemCluster(op.Content.Cluster) })
+	if len(batch.Ops) == 0 && batch.Checkpoint == "" {
+		return nil
+	}
+	resource := s.stream.Resource.GroupResource()
+	for _, op := range batch.Ops {
+		switch c := op.Content; resource {
+		case kcp.Workspaces:
+			if s.genuine {
+				c.Child = kcp.WorkspaceCluster(c.Body)
+			}
+		case kcp.APIBindings:
+			c.Target = exportRef(kcp.BindingExport(c.Body, c.Cluster))
+		case kcp.APIExportEndpointSlices, kcp.FilteredSlices:
+			c.Target = exportRef(kcp.SliceExport(c.Body, c.Cluster))
+		}
+	}
+	return s.write(ctx, func() error { return s.Store.Apply(ctx, s.Lease, batch) })
+}
+
+func exportRef(workspace, name string) storage.ExportRef {
+	if name == "" {
+		return storage.ExportRef{}
+	}
+	return storage.ExportRef{Workspace: workspace, Name: name}
+}
+
+// write waits for a turn, so that many streams cannot take every connection
+// and keep a lease from being renewed.
+func (s sink) write(ctx context.Context, do func() error) error {
+	if err := s.Writes.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.Writes.Release(1)
+	return s.check(do())
+}
+
+// check ends the session if err says that its lease is lost.
+func (s *Session) check(err error) error {
+	if errors.Is(err, storage.ErrLeaseLost) {
+		s.stop(err)
+	}
+	return err
+}
