@@ -70,6 +70,9 @@ type CountQuery struct {
 	// Field is the path for [GroupByField]. An object counts once under each of
 	// its distinct strings, numbers and booleans there.
 	Field FieldPath
+	// Visible, unless nil, holds the only clusters whose paths [GroupByExport]
+	// may reveal. Any other keeps its name.
+	Visible []string
 	// After is the last group of the previous page.
 	After *Group
 	// Limit is the most groups to return, or 0 for all.
