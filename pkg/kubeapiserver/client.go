@@ -71,6 +71,9 @@ func (c *client) disarm(err error) {
 
 func (c *client) drop() {
 	defer close(c.dropped)
+	// A timeout filter ends the request without waiting for this handler. HTTP/2
+	// then panics at any use of the ResponseWriter, and the client is gone anyway.
+	defer func() { _ = recover() }()
 	if err := http.NewResponseController(c.w).SetWriteDeadline(time.Unix(1, 0)); err != nil {
 		klog.ErrorS(err, "Cannot drop a client that stopped reading")
 	}

@@ -127,8 +127,8 @@ func (r *response) notModified(hash, cacheControl string) bool {
 	return false
 }
 
-// worthCompressing is false on loopback, where gzip takes several times as long
-// as sending the bytes that it saves.
+// worthCompressing is false on loopback, where gzip takes longer than sending
+// the bytes that it saves.
 func worthCompressing(r *http.Request) bool {
 	if peer, err := netip.ParseAddrPort(r.RemoteAddr); err == nil && peer.Addr().IsLoopback() {
 		return false

@@ -58,12 +58,16 @@ func Shared(a, b []Column) []Column {
 }
 
 // Custom returns the table of a custom resource: Name, and then its columns up
-// to the first that is not a JSONPath, as in Kubernetes.
+// to the first that is not a JSONPath, as in Kubernetes. It leaves out a column
+// whose cost could grow exponentially, which a tenant could stall the server with.
 func Custom(resource schema.GroupResource, columns []Column) *Convertor {
 	headings, cells := []metav1.TableColumnDefinition{nameHeading}, []cellsFunc{nameCell}
 	for _, column := range columns {
 		if _, err := tableconvertor.New([]Column{column}); err != nil {
 			break
+		}
+		if explosive(column.JSONPath) {
+			continue
 		}
 		headings, cells = append(headings, heading(column)), append(cells, columnCell(column))
 	}

@@ -138,3 +138,17 @@ func TestAnObjectWithItemsIsOneRowAndABadPathEndsTheColumns(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestAColumnWithExponentialCostIsLeftOut(t *testing.T) {
+	convertor := Custom(schema.GroupResource{}, []Column{
+		{Name: "Unions", Type: "string", JSONPath: ".spec" + strings.Repeat("['a','a']", 80)},
+		{Name: "Descents", Type: "string", JSONPath: ".spec..a..a..a"},
+		{Name: "Union", Type: "integer", JSONPath: ".spec['x','a'].b"},
+		{Name: "Descent", Type: "integer", JSONPath: ".spec..b"},
+	})
+	var row Row
+	row.Reset([]byte(`{"metadata":{"name":"n"},"spec":{"a":{"b":2}}}`), "")
+	if got, err := convertor.AppendCells(nil, &row, false); err != nil || string(got) != `["n",2,2]` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
