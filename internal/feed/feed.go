@@ -1,19 +1,40 @@
 // Package feed reads the mirror's changes once and hands them to any number of
 // watchers, with no event lost, repeated or out of order.
+//
+// A watcher is either joined, and the feed fills its queue, or behind, and fills
+// the queue itself from the database. It never reads past the feed. So whenever
+// a failover loses a change that a watcher has had, the feed's own position is
+// lost too, and the feed is the one place that has to notice.
 package feed
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/klog/v2"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-var errPending = errors.New("not implemented")
+const (
+	// readTimeout gives up on a connection that has gone silent.
+	readTimeout = 30 * time.Second
+	retryDelay  = 250 * time.Millisecond
+	// A database on a standby may be behind for this long before it counts.
+	catchUpWait = 3 * time.Second
+	catchUpPoll = 50 * time.Millisecond
+	// maxCatchUps keeps a crowd of reconnecting watchers from taking every connection.
+	maxCatchUps = 4
+	// dispatchRun is the most changes dispatched in one hold of the lock.
+	dispatchRun = 32
+)
 
 // Reader is the part of [storage.Reader] that a feed needs.
 type Reader interface {
@@ -25,103 +46,206 @@ type Reader interface {
 
 // Options tunes a feed. The zero value suits production.
 type Options struct {
-	// BookmarkInterval is the time between bookmarks.
+	// BookmarkInterval is the time between bookmarks. The default is 30 s.
 	BookmarkInterval time.Duration
+	// MaxQueue and MaxQueueBytes bound the events that wait for one watcher. The
+	// defaults are 2,048 and 16 MiB.
+	MaxQueue, MaxQueueBytes int
+	// Grace is how long a watcher has to empty a full queue. If it does, it reads
+	// what it missed from the database. If not, it is closed. The default is 10 s.
+	Grace time.Duration
 }
 
 // Feed is one reader of changes and its watchers.
-type Feed struct{}
+type Feed struct {
+	reader   Reader
+	options  Options
+	poke     chan struct{}
+	catchUps chan struct{}
+	stopped  chan struct{}
+
+	// mu guards the rest, and the shared state of every watcher.
+	mu       sync.Mutex
+	watchers map[*Watcher]struct{}
+	topics   map[schema.GroupVersionResource]*topic
+	recent   recent
+	// position is the revision through which changes have been dispatched, or 0.
+	position int64
+	// reading says that a read is under way, which misses any topic added since.
+	reading bool
+	// freshAt is when the last read that reached the newest revision began.
+	freshAt time.Time
+	// advanced is closed and replaced after each read.
+	advanced chan struct{}
+}
 
 // New returns a feed, which delivers changes while Run runs.
-func New(reader Reader, options Options) *Feed { return &Feed{} }
+func New(reader Reader, options Options) *Feed {
+	options.BookmarkInterval = cmp.Or(options.BookmarkInterval, 30*time.Second)
+	options.MaxQueue = cmp.Or(options.MaxQueue, 2048)
+	options.MaxQueueBytes = cmp.Or(options.MaxQueueBytes, 16<<20)
+	options.Grace = cmp.Or(options.Grace, 10*time.Second)
+	return &Feed{
+		reader:   reader,
+		options:  options,
+		poke:     make(chan struct{}, 1),
+		catchUps: make(chan struct{}, maxCatchUps),
+		stopped:  make(chan struct{}),
+		watchers: map[*Watcher]struct{}{},
+		topics:   map[schema.GroupVersionResource]*topic{},
+		advanced: make(chan struct{}),
+	}
+}
 
 // Run reads changes until ctx ends, through any outage of the database, and
-// then ends every watch cleanly.
-func (f *Feed) Run(ctx context.Context) {}
+// then ends every watch cleanly. Call it once.
+func (f *Feed) Run(ctx context.Context) {
+	defer f.stop()
+	log := klog.FromContext(ctx)
+	wakeups := f.reader.Wakeups(ctx)
+	var failing bool
+	var behindSince time.Time
+	for {
+		more, err := f.read(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if !errors.Is(err, storage.ErrFuture) {
+			behindSince = time.Time{}
+		} else if behindSince.IsZero() {
+			behindSince = time.Now()
+		}
 
-// Request says what to watch and from where.
-type Request struct {
-	Sources []storage.Source
-	// Revision is the revision to start after, or 0 for the newest. With
-	// InitialEvents it is the oldest snapshot that will do.
-	Revision int64
-	// InitialEvents asks for an ADDED event for each object that exists.
-	InitialEvents bool
-	// MarkInitialEnd asks for the bookmark that ends the initial events.
-	MarkInitialEnd bool
-	// Bookmarks asks for all other bookmarks.
-	Bookmarks bool
+		switch {
+		case errors.Is(err, storage.ErrExpired), !behindSince.IsZero() && time.Since(behindSince) > catchUpWait:
+			log.Info("The database no longer has the changes that were last read, so every watch must list again", "reason", err)
+			f.reset()
+			behindSince = time.Time{}
+		case err != nil:
+			if !failing {
+				log.Error(err, "Cannot read changes; watches will wait")
+			}
+			failing = true
+			sleep(ctx, retryDelay)
+		case failing:
+			log.Info("Reading changes again")
+			failing = false
+		case !more:
+			select {
+			case <-wakeups:
+			case <-f.poke:
+			case <-ctx.Done():
+			}
+		}
+	}
 }
 
-// Watch starts a watch. It returns [storage.ErrExpired] or, after a short wait,
-// [storage.ErrFuture] for a revision that cannot be watched from. The caller
-// must call Stop.
-func (f *Feed) Watch(ctx context.Context, request Request) (*Watcher, error) {
-	return nil, errPending
+// read dispatches one page of changes, and reports whether there are more.
+func (f *Feed) read(ctx context.Context) (more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	f.mu.Lock()
+	after, resources := f.position, slices.Collect(maps.Keys(f.topics))
+	f.reading = true
+	f.mu.Unlock()
+
+	began := time.Now()
+	var page storage.ChangePage
+	skipped := after == 0 || len(resources) == 0
+	if skipped {
+		var head storage.Head
+		head, err = f.reader.Head(ctx)
+		page.Through = head.Revision
+	} else {
+		page, err = f.reader.Changes(ctx, after, resources)
+	}
+	if err == nil {
+		for run := range slices.Chunk(page.Changes, dispatchRun) {
+			f.dispatch(run)
+		}
+	}
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.reading = false
+	if err != nil {
+		return false, err
+	}
+	if skipped {
+		f.recent = recent{}
+	}
+	f.position = page.Through
+	if !page.More {
+		f.freshAt = began
+	}
+	for _, topic := range f.topics {
+		if topic.since == 0 {
+			topic.since = f.position
+		}
+	}
+	close(f.advanced)
+	f.advanced = make(chan struct{})
+	return page.More, nil
 }
 
-// Watcher is one watch. Next is for one goroutine; the other methods for any.
-type Watcher struct{}
-
-// Next waits for one or more events, which are valid until the next call. A
-// watch that ends cleanly gives a last bookmark, if it takes them, and then
-// [io.EOF]. After [storage.ErrExpired] the client must list again.
-func (w *Watcher) Next(ctx context.Context) ([]Event, error) { return nil, errPending }
-
-// End makes Next return err or, with nil, end cleanly.
-func (w *Watcher) End(err error) {}
-
-// Stop frees the watcher.
-func (w *Watcher) Stop() {}
-
-// Event is one event of a watch.
-type Event struct {
-	// Type is Added, Modified, Deleted or Bookmark.
-	Type watch.EventType
-	// Object is nil in a bookmark. In a deletion it is the last state that
-	// matched, with the revision of the change.
-	Object *storage.Object
-	// Revision is where to resume after this event.
-	Revision int64
-	// InitialEnd marks the bookmark that ends the initial events.
-	InitialEnd bool
+func (f *Feed) dispatch(run []storage.Change) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, stored := range run {
+		change := newChange(stored)
+		f.position = change.revision
+		f.recent.add(change)
+		if topic := f.topics[change.key.Resource]; topic != nil {
+			for watcher := range topic.byCluster[change.key.Cluster] {
+				watcher.offer(change)
+			}
+			for watcher := range topic.byCluster[anyCluster] {
+				watcher.offer(change)
+			}
+		}
+	}
 }
 
-// Encoded returns what encode makes of the event's object. Of all the watchers
-// that get this object with this type, only one calls encode for each format,
-// so format must name all else that the bytes depend on. They are read-only.
-func (e Event) Encoded(format string, encode func(*storage.Object) ([]byte, error)) ([]byte, error) {
-	return encode(e.Object)
+// reset starts again from the newest revision, without the watchers.
+func (f *Feed) reset() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for watcher := range f.watchers {
+		watcher.end(fmt.Errorf("watching: %w", storage.ErrExpired))
+	}
+	f.position = 0
 }
 
-// Handler keeps an index of objects. Its methods are called one at a time.
-type Handler interface {
-	// Put adds or replaces an object.
-	Put(object *storage.Object)
-	// Delete removes an object that was put.
-	Delete(key storage.Key)
+func (f *Feed) stop() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	close(f.stopped)
+	for watcher := range f.watchers {
+		watcher.end(nil)
+	}
 }
 
-// Follower feeds a [Handler].
-type Follower struct{}
-
-// Follow keeps handler equal to the sources' objects until ctx or the feed ends.
-// It returns at once. It lists, then watches, and rides out every error. When it
-// has to list again, the handler gets only the differences.
-func (f *Feed) Follow(ctx context.Context, sources []storage.Source, handler Handler) *Follower {
-	return &Follower{}
+// Watchers returns the number of open watches, followers included.
+func (f *Feed) Watchers() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.watchers)
 }
 
-// Synced is closed once the handler has had the first list.
-func (f *Follower) Synced() <-chan struct{} { return nil }
+// signal wakes whoever waits on a channel with room for one.
+func signal(channel chan struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
+}
 
-// Done is closed once the handler has been called for the last time.
-func (f *Follower) Done() <-chan struct{} { return nil }
-
-// FreshAt returns a time such that the handler has had every change committed
-// before it. It is zero until the first list ends, and under a second old
-// while the database answers.
-func (f *Follower) FreshAt() time.Time { return time.Time{} }
-
-// WaitFor waits until the handler has had every change up to a revision.
-func (f *Follower) WaitFor(ctx context.Context, revision int64) error { return errPending }
+// sleep reports whether ctx outlasted it.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(duration):
+		return true
+	}
+}

@@ -1,0 +1,146 @@
+package feed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/kcpedia/kcpedia/internal/match"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+var errStopped = fmt.Errorf("the server is shutting down: %w", storage.ErrUnavailable)
+
+// Request says what to watch and from where.
+type Request struct {
+	Sources []storage.Source
+	// Revision is the revision to start after, or 0 for the newest. With
+	// InitialEvents it is the oldest snapshot that will do.
+	Revision int64
+	// InitialEvents asks for an ADDED event for each object that exists.
+	InitialEvents bool
+	// MarkInitialEnd asks for the bookmark that ends the initial events.
+	MarkInitialEnd bool
+	// Bookmarks asks for all other bookmarks.
+	Bookmarks bool
+}
+
+// Watch starts a watch, for which ctx matters no further. It returns
+// [storage.ErrExpired] or, after a short wait, [storage.ErrFuture] for a revision
+// that cannot be watched from. The caller must call Stop.
+func (f *Feed) Watch(ctx context.Context, request Request) (*Watcher, error) {
+	head, err := f.reach(ctx, request.Revision)
+	if err != nil {
+		return nil, fmt.Errorf("starting a watch: %w", err)
+	}
+	start := request.Revision
+	if start == 0 || request.InitialEvents {
+		start = head.Revision
+	} else if start < head.Oldest {
+		return nil, fmt.Errorf("watching from revision %d: %w", start, storage.ErrExpired)
+	}
+
+	w := &Watcher{
+		feed:       f,
+		selections: make(map[schema.GroupVersionResource]selection, len(request.Sources)),
+		wake:       make(chan struct{}, 1),
+		began:      time.Now(),
+		bookmarks:  request.Bookmarks,
+		through:    start,
+		sent:       start,
+	}
+	for _, source := range request.Sources {
+		w.selections[source.Resource] = selection{matcher: match.Compile(source.Filter), clusters: clustersOf(source.Filter)}
+	}
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	select {
+	case <-f.stopped:
+		return nil, errStopped
+	default:
+	}
+	w.ended, w.cancel = context.WithCancel(context.Background())
+	f.register(w)
+	if start > f.position {
+		signal(f.poke)
+	}
+	if request.Bookmarks {
+		w.ticker = time.NewTicker(f.options.BookmarkInterval)
+	}
+	if request.InitialEvents {
+		w.initial = make(chan []Event)
+		go w.listInitial(request, start, w.initial)
+	}
+	return w, nil
+}
+
+// reach waits briefly for the database to have a revision.
+func (f *Feed) reach(ctx context.Context, revision int64) (storage.Head, error) {
+	deadline := time.Now().Add(catchUpWait)
+	for {
+		head, err := f.reader.Head(ctx)
+		switch {
+		case err != nil || head.Revision >= revision:
+			return head, err
+		case time.Now().After(deadline):
+			return head, storage.ErrFuture
+		case !sleep(ctx, catchUpPoll):
+			return head, ctx.Err()
+		}
+	}
+}
+
+// maxBatchBytes bounds a batch of initial events, which no other watcher shares.
+const maxBatchBytes = 256 << 10
+
+// listInitial sends a snapshot in batches, and closes the channel after the last.
+//
+// The objects come oldest change first. A client that is cut off and resumes
+// from the last one it had is then sent the change that made each of the others.
+func (w *Watcher) listInitial(request Request, revision int64, batches chan<- []Event) {
+	var batch []Event
+	var size int
+	flush := func() error {
+		select {
+		case batches <- batch:
+			batch, size = nil, 0
+			return nil
+		case <-w.ended.Done():
+			return w.ended.Err()
+		}
+	}
+
+	query := storage.Query{Sources: request.Sources, Revision: revision, Order: []storage.Sort{{By: storage.SortByRevision}}}
+	for {
+		_, err := w.feed.reader.List(w.ended, query, func(object *storage.Object) error {
+			query.After = &object.Key
+			batch = append(batch, Event{Type: watch.Added, Object: object, Revision: object.Revision})
+			if size += len(object.Body); len(batch) < maxBatch && size < maxBatchBytes {
+				return nil
+			}
+			return flush()
+		})
+		if err == nil {
+			break
+		}
+		// The database had this revision, so if it has not now, it has gone back.
+		if errors.Is(err, storage.ErrFuture) {
+			err = storage.ErrExpired
+		}
+		if !errors.Is(err, storage.ErrUnavailable) || !sleep(w.ended, retryDelay) {
+			w.End(fmt.Errorf("listing the initial events: %w", err))
+			return
+		}
+	}
+	if request.MarkInitialEnd || request.Bookmarks {
+		batch = append(batch, Event{Type: watch.Bookmark, Revision: revision, InitialEnd: request.MarkInitialEnd})
+	}
+	if len(batch) == 0 || flush() == nil {
+		close(batches)
+	}
+}
