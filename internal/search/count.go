@@ -23,6 +23,14 @@ func (e *Executor) Count(ctx context.Context, request *Request, view View) ([]st
 	if query.Sources, query.Revision, err = e.plan(ctx, request, view); err != nil {
 		return nil, Page{}, Status(err)
 	}
+	if query.GroupBy == storage.GroupByExport && view.Visible != nil {
+		visible, err := view.Visible(ctx)
+		if err != nil {
+			return nil, Page{}, Status(err)
+		}
+		// To storage, nil means all.
+		query.Visible = append([]string{}, visible...)
+	}
 	var skip int64
 	if request.token != nil {
 		query.After, skip = &request.token.group, request.token.skip

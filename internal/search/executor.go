@@ -49,6 +49,9 @@ type View struct {
 	// Schemas returns the schemas that the caller may see. It is called only to
 	// turn ownerGR into a kind.
 	Schemas func(ctx context.Context) ([]*storage.Schema, error)
+	// Visible, unless nil, returns the clusters whose paths the caller may learn.
+	// It is called only to count by export, whose workspace may be hidden.
+	Visible func(ctx context.Context) ([]string, error)
 	// Horizon, unless 0, is how far back the caller may read. An older revision or
 	// token gets 410, and the parameter at gets 403.
 	Horizon time.Duration

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -148,13 +149,12 @@ func (s *scanner) valueList() ([]string, error) {
 
 var (
 	minutesOrMillis = regexp.MustCompile(`^[0-9.]+m$`)
-	jsonNumber      = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`)
 	timeKey         = regexp.MustCompile(`(?i:time|date)|At$`)
 )
 
 // operand turns what follows < or > into a number or an RFC 3339 time.
 func operand(path storage.FieldPath, text string, now time.Time) (string, error) {
-	if _, err := time.Parse(time.RFC3339, text); err == nil || jsonNumber.MatchString(text) {
+	if match.ValidOperand(text) {
 		return text, nil
 	}
 	// Read as an age, cpu<500m would match nothing and say nothing.
