@@ -1,0 +1,112 @@
+package apiserver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+
+	genericapiserver "k8s.io/apiserver/pkg/server"
+	"k8s.io/apiserver/pkg/util/compatibility"
+	"k8s.io/client-go/rest"
+
+	"github.com/kcpedia/kcpedia/internal/access"
+	"github.com/kcpedia/kcpedia/internal/directory"
+	"github.com/kcpedia/kcpedia/internal/feed"
+	"github.com/kcpedia/kcpedia/internal/kubeconfig"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// Config is all that a server needs.
+type Config struct {
+	Generic   *genericapiserver.Config
+	Reader    storage.Reader
+	Feed      *feed.Feed
+	Directory *directory.Directory
+	Policy    access.Policy
+	// RunPolicy, unless nil, runs for as long as the server does.
+	RunPolicy func(context.Context)
+	// Hosted says that the callers are a host cluster's users, and that the host
+	// publishes the bare mount's discovery and OpenAPI as its own.
+	Hosted     bool
+	MaxWatches int
+}
+
+// Config opens the server's port and prepares all else that valid options name.
+// With AccessKCP, root reaches kcp's root shard; if it is nil, it comes from
+// KCPKubeconfig. Neither kcp nor the database need be up.
+func (o *Options) Config(reader storage.Reader, root *rest.Config) (_ *Config, err error) {
+	generic := genericapiserver.NewConfig(statusCodecs)
+	generic.EffectiveVersion = compatibility.DefaultBuildEffectiveVersion()
+	generic.MaxRequestsInFlight = o.MaxRequestsInFlight
+	generic.RequestTimeout = o.RequestTimeout
+	generic.ShutdownDelayDuration = o.ShutdownDelay
+	generic.EnableProfiling = o.Profiling
+	generic.EnableDiscovery, generic.EnableIndex = false, false
+	// The server never calls itself, so it has no privileged token for that.
+	generic.LoopbackClientConfig = &rest.Config{}
+
+	if err := o.SecureServing.MaybeDefaultWithSelfSignedCerts("localhost", nil, []net.IP{net.IPv4(127, 0, 0, 1)}); err != nil {
+		return nil, fmt.Errorf("make a serving certificate: %w", err)
+	}
+	defer func() {
+		if err != nil && o.SecureServing.Listener != nil {
+			_ = o.SecureServing.Listener.Close()
+		}
+	}()
+	if err := o.SecureServing.ApplyTo(&generic.SecureServing); err != nil {
+		return nil, fmt.Errorf("serve HTTPS: %w", err)
+	}
+	generic.SecureServing.Listener = impatientListener{generic.SecureServing.Listener}
+	generic.ExternalAddress = generic.SecureServing.Listener.Addr().String()
+	if err := o.Audit.ApplyTo(generic); err != nil {
+		return nil, fmt.Errorf("set up auditing: %w", err)
+	}
+
+	config := &Config{
+		Generic:    generic,
+		Reader:     reader,
+		Feed:       feed.New(reader, feed.Options{}),
+		Directory:  directory.New(reader),
+		Hosted:     o.Access == AccessHost,
+		MaxWatches: o.MaxWatches,
+	}
+	if config.Hosted {
+		return config, o.trustHost(config)
+	}
+	return config, o.trustKCP(config, root)
+}
+
+func (o *Options) trustHost(config *Config) error {
+	for _, file := range []*string{&o.Authentication.RemoteKubeConfigFile, &o.Authorization.RemoteKubeConfigFile} {
+		*file = cmp.Or(*file, o.Kubeconfig)
+		if *file == "" && os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
+			return errors.New("--access=host needs --kubeconfig when the apiserver is not in a pod")
+		}
+	}
+	generic := config.Generic
+	if err := o.Authentication.ApplyTo(&generic.Authentication, generic.SecureServing, nil); err != nil {
+		return fmt.Errorf("delegate authentication to the host cluster: %w", err)
+	}
+	if err := o.Authorization.ApplyTo(&generic.Authorization); err != nil {
+		return fmt.Errorf("delegate authorization to the host cluster: %w", err)
+	}
+	config.Policy = access.NewHost(generic.Authorization.Authorizer)
+	return nil
+}
+
+func (o *Options) trustKCP(config *Config, root *rest.Config) (err error) {
+	if root == nil {
+		if root, err = kubeconfig.LoadKCPOffline(o.KCPKubeconfig, o.KCPContext); err != nil {
+			return fmt.Errorf("--kcp-kubeconfig: %w", err)
+		}
+	}
+	policy, err := access.NewKCP(access.KCPConfig{Options: o.KCP, Root: root, Feed: config.Feed, Directory: config.Directory})
+	if err != nil {
+		return err
+	}
+	config.Policy, config.RunPolicy = policy, policy.Run
+	return policy.ApplyAuthentication(o.Authentication, &config.Generic.Authentication, config.Generic.SecureServing)
+}

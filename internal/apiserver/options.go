@@ -1,0 +1,138 @@
+package apiserver
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/pflag"
+	genericoptions "k8s.io/apiserver/pkg/server/options"
+	cliflag "k8s.io/component-base/cli/flag"
+
+	"github.com/kcpedia/kcpedia/internal/access"
+)
+
+// The values of --access.
+const (
+	AccessKCP  = "kcp"
+	AccessHost = "host"
+)
+
+// Options holds what a user chooses, apart from the database.
+type Options struct {
+	// Access is the one source of identity: AccessKCP or AccessHost.
+	Access                    string
+	KCPKubeconfig, KCPContext string
+	KCP                       *access.KCPOptions
+	// Kubeconfig reaches the host cluster, unless Authentication or Authorization names its own.
+	Kubeconfig string
+
+	SecureServing  *genericoptions.SecureServingOptions
+	Authentication *genericoptions.DelegatingAuthenticationOptions
+	Authorization  *genericoptions.DelegatingAuthorizationOptions
+	Audit          *genericoptions.AuditOptions
+
+	MaxRequestsInFlight int
+	MaxWatches          int
+	RequestTimeout      time.Duration
+	ShutdownDelay       time.Duration
+	Profiling           bool
+}
+
+// hostAnswerTTL lets a change to the host's RBAC take effect within five seconds.
+const hostAnswerTTL = 4 * time.Second
+
+// NewOptions returns the defaults.
+func NewOptions() *Options {
+	o := &Options{
+		KCP:                 access.NewKCPOptions(),
+		SecureServing:       genericoptions.NewSecureServingOptions(),
+		Authentication:      genericoptions.NewDelegatingAuthenticationOptions(),
+		Authorization:       genericoptions.NewDelegatingAuthorizationOptions(),
+		Audit:               genericoptions.NewAuditOptions(),
+		MaxRequestsInFlight: 400,
+		MaxWatches:          20_000,
+		// A list is streamed, and one of millions of objects takes minutes.
+		RequestTimeout: 10 * time.Minute,
+	}
+	o.SecureServing.BindPort = 8443
+	o.SecureServing.Required = true
+	o.SecureServing.ServerCert.CertDirectory = ""
+	o.SecureServing.HTTP2MaxStreamsPerConnection = 1000
+	o.Authorization.AllowCacheTTL, o.Authorization.DenyCacheTTL = hostAnswerTTL, hostAnswerTTL
+	return o
+}
+
+// AddFlags registers the options, in sections.
+func (o *Options) AddFlags(sections *cliflag.NamedFlagSets) {
+	flags := sections.FlagSet("access")
+	flags.StringVar(&o.Access, "access", o.Access,
+		"Required. Whose users may read: kcp, or host for those of the Kubernetes cluster that the apiserver is aggregated into.")
+	AddKCPFlags(flags, &o.KCPKubeconfig, &o.KCPContext)
+	o.KCP.AddFlags(flags)
+	flags.StringVar(&o.Kubeconfig, "kubeconfig", o.Kubeconfig,
+		"With --access=host, the kubeconfig of the host cluster. The default is the pod's own credentials.")
+
+	flags = sections.FlagSet("serving")
+	o.SecureServing.AddFlags(flags)
+	flags.IntVar(&o.MaxRequestsInFlight, "max-requests-inflight", o.MaxRequestsInFlight,
+		"The most requests, other than watches, that are served at once. More get 429. 0 means no limit.")
+	flags.IntVar(&o.MaxWatches, "max-watches", o.MaxWatches, "The most open watches. More get 429. 0 means no limit.")
+	flags.DurationVar(&o.RequestTimeout, "request-timeout", o.RequestTimeout, "The longest that a request other than a watch may take.")
+	flags.DurationVar(&o.ShutdownDelay, "shutdown-delay-duration", o.ShutdownDelay,
+		"How long to go on serving, with /readyz failing, after a signal to stop.")
+	flags.BoolVar(&o.Profiling, "profiling", o.Profiling, "Serve /debug/pprof to callers who are authorized for that path.")
+
+	o.Authentication.AddFlags(sections.FlagSet("authentication"))
+	o.Authorization.AddFlags(sections.FlagSet("authorization"))
+	o.Audit.AddFlags(sections.FlagSet("auditing"))
+}
+
+// AddKCPFlags registers --kcp-kubeconfig and --kcp-context.
+func AddKCPFlags(flags *pflag.FlagSet, kubeconfig, context *string) {
+	flags.StringVar(kubeconfig, "kcp-kubeconfig", *kubeconfig,
+		"The kubeconfig of kcp's root shard, whose credentials are used on every shard.")
+	flags.StringVar(context, "kcp-context", *context,
+		"The context of --kcp-kubeconfig. The default is one on the current context's server that can make wildcard requests.")
+}
+
+// Validate reports every bad option, one to a line.
+func (o *Options) Validate() error {
+	var problems []error
+	switch o.Access {
+	case AccessKCP:
+		if o.KCPKubeconfig == "" {
+			problems = append(problems, errors.New("--access=kcp needs --kcp-kubeconfig"))
+		}
+		if o.Kubeconfig != "" || o.Authentication.RemoteKubeConfigFile != "" || o.Authorization.RemoteKubeConfigFile != "" {
+			problems = append(problems, errors.New(
+				"--kubeconfig, --authentication-kubeconfig and --authorization-kubeconfig name a host cluster, which --access=kcp never asks: remove them"))
+		}
+		problems = append(problems, o.KCP.Validate()...)
+	case AccessHost:
+		if o.KCPKubeconfig != "" || o.KCPContext != "" {
+			problems = append(problems, errors.New("--access=host never asks kcp: remove --kcp-kubeconfig and --kcp-context"))
+		}
+	case "":
+		problems = append(problems, errors.New("--access is required: use kcp or host"))
+	default:
+		problems = append(problems, fmt.Errorf("--access=%q: use kcp or host", o.Access))
+	}
+	if o.MaxRequestsInFlight < 0 {
+		problems = append(problems, fmt.Errorf("--max-requests-inflight=%d: use 0 or more", o.MaxRequestsInFlight))
+	}
+	if o.MaxWatches < 0 {
+		problems = append(problems, fmt.Errorf("--max-watches=%d: use 0 or more", o.MaxWatches))
+	}
+	if o.RequestTimeout <= 0 {
+		problems = append(problems, fmt.Errorf("--request-timeout=%s: use a duration above 0", o.RequestTimeout))
+	}
+	if o.ShutdownDelay < 0 {
+		problems = append(problems, fmt.Errorf("--shutdown-delay-duration=%s: use 0s or more", o.ShutdownDelay))
+	}
+	problems = append(problems, o.SecureServing.Validate()...)
+	problems = append(problems, o.Authentication.Validate()...)
+	problems = append(problems, o.Authorization.Validate()...)
+	problems = append(problems, o.Audit.Validate()...)
+	return errors.Join(problems...)
+}

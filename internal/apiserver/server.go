@@ -1,0 +1,132 @@
+// Package apiserver serves the mirror over HTTPS: it authenticates a caller,
+// finds the mount and scope of a request, and gives the Kubernetes API of
+// kubeapiserver the view that access allows. Options build a Config, and a
+// Config builds a Server.
+package apiserver
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apiserver/pkg/endpoints/filters"
+	"k8s.io/apiserver/pkg/endpoints/filters/impersonation"
+	genericapiserver "k8s.io/apiserver/pkg/server"
+	genericfilters "k8s.io/apiserver/pkg/server/filters"
+
+	"github.com/kcpedia/kcpedia/internal/access"
+	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
+	"github.com/kcpedia/kcpedia/internal/search"
+	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
+)
+
+const (
+	// shutdownTimeout is how long requests in flight may delay an exit.
+	shutdownTimeout = 20 * time.Second
+	retainInterval  = 10 * time.Second
+)
+
+// Server is an apiserver whose port is open.
+type Server struct {
+	Config
+	generic *genericapiserver.GenericAPIServer
+	kube    *kubeapiserver.Server
+	// objects searches mirrored objects, and scopes the workspaces.
+	objects, scopes   *search.Executor
+	requests, watches *limiter
+	// explorer serves the static files under /ui/.
+	explorer http.Handler
+}
+
+// New builds the server.
+func (c *Config) New() (*Server, error) {
+	s := &Server{
+		Config:   *c,
+		kube:     kubeapiserver.New(kubeapiserver.Options{}),
+		objects:  search.NewExecutor(c.Reader),
+		scopes:   search.NewExecutor(scopeReader{c.Reader}),
+		requests: &limiter{limit: int64(c.Generic.MaxRequestsInFlight), gauge: inFlight.WithLabelValues("request")},
+		watches:  &limiter{limit: int64(c.MaxWatches), gauge: inFlight.WithLabelValues("watch")},
+		explorer: http.NotFoundHandler(),
+	}
+	registerMetrics()
+	c.Generic.RequestInfoResolver = requestInfoResolver{}
+	c.Generic.LongRunningFunc = genericfilters.BasicLongRunningRequestCheck(sets.NewString(verbWatch), sets.NewString())
+	c.Generic.BuildHandlerChainFunc = s.chain
+	var err error
+	if s.generic, err = c.Generic.Complete(nil).New("kcpedia", genericapiserver.NewEmptyDelegate()); err != nil {
+		return nil, fmt.Errorf("build the server: %w", err)
+	}
+	s.generic.ShutdownTimeout = shutdownTimeout
+	return s, nil
+}
+
+// chain is the standard handler chain less what a mirror has no use for. The
+// policy authorizes, and deadlines are kept without a goroutine for each request.
+func (s *Server) chain(operations http.Handler, c *genericapiserver.Config) http.Handler {
+	handler := s.route(operations)
+	if s.Hosted {
+		handler = impersonation.WithImpersonation(handler, c.Authorization.Authorizer, c.Serializer)
+	} else {
+		handler = access.RefuseImpersonation(handler, c.Serializer)
+	}
+	handler = filters.WithAudit(handler, c.AuditBackend, c.AuditPolicyRuleEvaluator, c.LongRunningFunc)
+	unauthorized := filters.WithFailedAuthenticationAudit(filters.Unauthorized(c.Serializer), c.AuditBackend, c.AuditPolicyRuleEvaluator)
+	handler = filters.WithAuthentication(handler, c.Authentication.Authenticator, unauthorized, c.Authentication.APIAudiences, c.Authentication.RequestHeaderConfig)
+	handler = filters.WithWarningRecorder(handler)
+	handler = filters.WithRequestDeadline(handler, c.AuditBackend, c.AuditPolicyRuleEvaluator, c.LongRunningFunc, c.Serializer, c.RequestTimeout)
+	handler = genericfilters.WithWaitGroup(handler, c.LongRunningFunc, c.NonLongRunningRequestWaitGroup)
+	handler = filters.WithCacheControl(handler)
+	handler = genericfilters.WithHTTPLogging(handler)
+	handler = withMetrics(handler)
+	handler = filters.WithRequestInfo(handler, c.RequestInfoResolver)
+	handler = filters.WithRequestReceivedTimestamp(handler)
+	handler = genericfilters.WithPanicRecovery(handler, c.RequestInfoResolver)
+	return filters.WithAuditInit(handler)
+}
+
+// Run serves until ctx ends. It then waits out the shutdown delay, ends every
+// watch cleanly, and returns when the requests in flight are done.
+func (s *Server) Run(ctx context.Context) error {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	watching, endWatches := context.WithCancel(serving)
+	defer endWatches()
+
+	workers.Go(func() { s.Feed.Run(watching) })
+	workers.Go(func() { s.Directory.Run(serving, s.Feed) })
+	workers.Go(func() { s.tidy(serving) })
+	if s.RunPolicy != nil {
+		workers.Go(func() { s.RunPolicy(serving) })
+	}
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(s.Generic.ShutdownDelayDuration, endWatches) })()
+	return s.generic.PrepareRun().RunWithContext(ctx)
+}
+
+// tidy drops what was built for schemas that have gone, and keeps the database's gauge.
+func (s *Server) tidy(ctx context.Context) {
+	gauges, retain := time.NewTicker(time.Second), time.NewTicker(retainInterval)
+	defer gauges.Stop()
+	defer retain.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-gauges.C:
+			up := 0.0
+			if s.Directory.Ready() == nil && s.Directory.DatabaseError() == nil {
+				up = 1
+			}
+			mirrorAvailable.Set(up)
+		case <-retain.C:
+			served := s.Directory.SchemaIDs()
+			s.kube.Retain(func(id string) bool { return served[id] || strings.HasPrefix(id, v1alpha1.SchemaIDPrefix) })
+		}
+	}
+}

@@ -1,0 +1,106 @@
+# Each document is the spec of a CustomResourceDefinition, which gives the
+# resource its names, its table and its OpenAPI.
+group: kcpedia.io
+scope: Cluster
+names: {plural: scopes, singular: scope, kind: Scope, listKind: ScopeList}
+versions:
+- name: v1alpha1
+  served: true
+  storage: true
+  additionalPrinterColumns:
+  - {name: Phase, type: string, jsonPath: .phase}
+  - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+  - {name: Shard, type: string, jsonPath: .shard, priority: 1}
+  schema:
+    openAPIV3Schema:
+      type: object
+      description: A workspace that you may enter, named after its logical cluster.
+      properties:
+        path: {type: string, description: The workspace's path. It is the cluster's name while the parent is unknown.}
+        cluster: {type: string, description: The logical cluster's name.}
+        phase: {type: string, description: The logical cluster's phase.}
+        shard: {type: string, description: The shard that holds the workspace.}
+---
+group: kcpedia.io
+scope: Namespaced
+names: {plural: objects, singular: object, kind: Object, listKind: ObjectList}
+versions:
+- name: v1alpha1
+  served: true
+  storage: true
+  schema:
+    openAPIV3Schema:
+      type: object
+      description: >-
+        An object of any mirrored kind, with its own apiVersion and kind. Narrow the kinds with the labels
+        search.kcpedia.io/resources, search.kcpedia.io/groups and search.kcpedia.io/categories.
+      x-kubernetes-preserve-unknown-fields: true
+---
+group: kcpedia.io
+scope: Cluster
+names: {plural: counts, singular: count, kind: Count, listKind: CountList}
+versions:
+- name: v1alpha1
+  served: true
+  storage: true
+  additionalPrinterColumns:
+  - {name: Count, type: integer, jsonPath: .count}
+  schema:
+    openAPIV3Schema:
+      type: object
+      description: The number of matching objects that share a key. The largest count comes first.
+      properties:
+        key: {type: string, description: The value that was grouped on. It is empty for objects that have none.}
+        count: {type: integer, format: int64, description: How many objects have the key.}
+---
+group: kcpedia.io
+scope: Cluster
+names: {plural: syncstatuses, singular: syncstatus, kind: SyncStatus, listKind: SyncStatusList}
+versions:
+- name: v1alpha1
+  served: true
+  storage: true
+  additionalPrinterColumns:
+  - {name: Phase, type: string, jsonPath: .phase}
+  - {name: Objects, type: integer, jsonPath: .objects}
+  - {name: Last Contact, type: date, jsonPath: .lastContact}
+  - {name: Error, type: string, jsonPath: .error}
+  - {name: Shard, type: string, jsonPath: .shard, priority: 1}
+  - {name: Resource, type: string, jsonPath: .resource, priority: 1}
+  - {name: Version, type: string, jsonPath: .version, priority: 1}
+  schema:
+    openAPIV3Schema:
+      type: object
+      description: The state of one stream of objects from a shard, or of a shard that has no streams.
+      properties:
+        shard: {type: string, description: The shard that the stream reads.}
+        resource: {type: string, description: "The resource, as resource[.group]."}
+        version: {type: string, description: The resource's version.}
+        identity: {type: string, description: The identity hash of the APIExport that provides the resource.}
+        phase: {type: string, enum: [Listing, Live, Stale], description: Only the objects of a Live stream are known to be up to date.}
+        objects: {type: integer, format: int64, description: How many objects the stream holds.}
+        lastContact: {type: string, format: date-time, description: When kcp last answered.}
+        error: {type: string, description: kcp's last error.}
+---
+group: kcpedia.io
+scope: Cluster
+names: {plural: changes, singular: change, kind: Change, listKind: ChangeList}
+versions:
+- name: v1alpha1
+  served: true
+  storage: true
+  additionalPrinterColumns:
+  - {name: Type, type: string, jsonPath: .type}
+  - {name: Age, type: date, jsonPath: .time}
+  schema:
+    openAPIV3Schema:
+      type: object
+      description: >-
+        One recent change to one object, newest first. Name the object with the parameters, or the field
+        selectors, resource, version, workspace, namespace and name.
+      properties:
+        revision: {type: string, description: The resourceVersion that the change was given.}
+        time: {type: string, format: date-time, description: When the change was mirrored.}
+        type: {type: string, enum: [Added, Modified, Deleted, Earliest], description: Earliest is a state older than the kept history.}
+        old: {type: object, x-kubernetes-preserve-unknown-fields: true, description: The object before the change.}
+        new: {type: object, x-kubernetes-preserve-unknown-fields: true, description: The object after the change.}

@@ -1,0 +1,51 @@
+package kubeconfig
+
+import (
+	"fmt"
+	"strings"
+
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+)
+
+// Mount is a way to reach kcpedia: the path below a server's URL, with %s for the scope.
+type Mount string
+
+// The mounts that a context can point at.
+const (
+	// Direct is for a server that is kcpedia itself.
+	Direct Mount = "/clusters/%s"
+	// Aggregated is for a host cluster that has kcpedia's APIServices.
+	Aggregated Mount = "/apis/kcpedia.io/v1alpha1/scopes/%s/proxy"
+	// FrontProxy is for kcp's front-proxy, with a mapping for kcpedia.
+	FrontProxy Mount = "/services/kcpedia/scopes/%s"
+)
+
+// URL returns the address of a scope. A mount that server already ends with is replaced.
+func (m Mount) URL(server, scope string) (string, error) {
+	base, err := BaseURL(server)
+	if err != nil {
+		return "", err
+	}
+	for _, mount := range []Mount{Aggregated, FrontProxy} {
+		prefix, _, _ := strings.Cut(string(mount), "%s")
+		base, _, _ = strings.Cut(base, prefix)
+	}
+	return base + fmt.Sprintf(string(m), scope), nil
+}
+
+// Derive returns a kubeconfig whose only context, name, is another context with a
+// different server. Files that it refers to keep their absolute paths.
+func (f *File) Derive(from, name, server string) *clientcmdapi.Config {
+	context := f.Contexts[from].DeepCopy()
+	cluster := f.Clusters[context.Cluster].DeepCopy()
+	cluster.Server, cluster.LocationOfOrigin = server, ""
+	context.Cluster, context.LocationOfOrigin = name, ""
+
+	derived := clientcmdapi.NewConfig()
+	derived.CurrentContext = name
+	derived.Contexts[name], derived.Clusters[name] = context, cluster
+	if user := f.AuthInfos[context.AuthInfo]; user != nil {
+		derived.AuthInfos[context.AuthInfo] = user.DeepCopy()
+	}
+	return derived
+}

@@ -1,0 +1,34 @@
+package stack
+
+import (
+	"k8s.io/client-go/rest"
+
+	"github.com/kcpedia/kcpedia/test/env"
+	"github.com/kcpedia/kcpedia/test/env/kcp"
+)
+
+// Scope returns a client of an apiserver for /clusters/<scope>.
+func Scope(server *rest.Config, scope string) *rest.Config {
+	return env.WithPath(server, "/clusters/"+scope)
+}
+
+// Proxy returns a client of a host cluster, or of an apiserver, for a scope's aggregated mount.
+func Proxy(server *rest.Config, scope string) *rest.Config {
+	return env.WithPath(server, "/apis/kcpedia.io/v1alpha1/scopes/"+scope+"/proxy")
+}
+
+// Service returns a client of kcp's front-proxy, or of an apiserver, for a scope.
+func Service(server *rest.Config, scope string) *rest.Config {
+	return env.WithPath(server, "/services/kcpedia/scopes/"+scope)
+}
+
+// Filtered returns a client of kcp's front-proxy, or of an apiserver, for the
+// filtered view of the slice in a workspace.
+func Filtered(server *rest.Config, workspace, slice, scope string) *rest.Config {
+	return env.WithPath(server, "/services/filtered-apiexport/"+workspace+"/"+slice+"/clusters/"+scope)
+}
+
+// Mappings make kcp's front-proxy send both of kcpedia's prefixes to an apiserver's port.
+func Mappings(port int) []kcp.Mapping {
+	return []kcp.Mapping{{Path: "/services/kcpedia/", Port: port}, {Path: "/services/filtered-apiexport/", Port: port}}
+}
