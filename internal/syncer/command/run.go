@@ -1,0 +1,128 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+
+	"github.com/kcpedia/kcpedia/internal/kubeconfig"
+	"github.com/kcpedia/kcpedia/internal/syncer"
+	"github.com/kcpedia/kcpedia/internal/version"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
+)
+
+const (
+	// kcpPatience is how long the start waits for a root shard that is down.
+	// After that the other shards can be mirrored without it.
+	kcpPatience  = 10 * time.Second
+	migrateEvery = time.Second
+	indexEvery   = 30 * time.Second
+)
+
+func (o *options) run(ctx context.Context, store *sqlstore.Store) error {
+	klog.FromContext(ctx).Info("Starting", "version", version.Get().Version, "database", store.String())
+	monitor := newMonitor()
+	if o.metricsAddress != "" {
+		stop, err := monitor.serve(ctx, o.metricsAddress)
+		if err != nil {
+			return fmt.Errorf("--metrics-bind-address: %w", err)
+		}
+		defer stop()
+	}
+
+	var config *rest.Config
+	start, startCtx := errgroup.WithContext(ctx)
+	start.Go(func() error { return migrate(startCtx, store) })
+	start.Go(func() (err error) {
+		config, err = o.firstKCP(startCtx)
+		return err
+	})
+	if err := start.Wait(); ctx.Err() != nil {
+		return nil
+	} else if err != nil {
+		return err
+	}
+
+	s, err := syncer.New(syncer.Config{Options: o.Options, Store: store, KCP: config, ReloadKCP: o.loadKCP, Metrics: monitor.registry})
+	if err != nil {
+		return err
+	}
+	monitor.syncer.Store(s)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.Run(ctx) })
+	if o.indexFields {
+		group.Go(func() error {
+			indexFields(ctx, store)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (o *options) loadKCP(ctx context.Context) (*rest.Config, error) {
+	return named(kubeconfig.LoadKCP(ctx, o.kubeconfig, o.context))
+}
+
+func (o *options) firstKCP(ctx context.Context) (*rest.Config, error) {
+	ctx, cancel := context.WithTimeout(ctx, kcpPatience)
+	defer cancel()
+	config, err := o.loadKCP(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return named(kubeconfig.LoadKCPOffline(o.kubeconfig, o.context))
+	}
+	return config, err
+}
+
+func named(config *rest.Config, err error) (*rest.Config, error) {
+	if err != nil {
+		return nil, fmt.Errorf("--kcp-kubeconfig: %w", err)
+	}
+	config.UserAgent = version.UserAgent("syncer")
+	return config, nil
+}
+
+// migrate waits for a database that is down.
+func migrate(ctx context.Context, store *sqlstore.Store) error {
+	for logged := ""; ; {
+		err := store.Migrate(ctx)
+		if err == nil {
+			return nil
+		} else if !errors.Is(err, storage.ErrUnavailable) {
+			return fmt.Errorf("--database: %w", err)
+		}
+		if message := err.Error(); message != logged && ctx.Err() == nil {
+			logged = message
+			klog.FromContext(ctx).Info("Waiting for the database", "database", store.String(), "cause", message)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(migrateEvery):
+		}
+	}
+}
+
+// indexFields runs beside the syncer, since the index of a large mirror takes minutes to build.
+func indexFields(ctx context.Context, store *sqlstore.Store) {
+	for {
+		err := store.IndexFields(ctx)
+		if ctx.Err() != nil {
+			return
+		} else if err == nil {
+			klog.FromContext(ctx).Info("The index of fields is ready")
+			return
+		}
+		klog.FromContext(ctx).Error(err, "Cannot build the index of fields; retrying")
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(indexEvery):
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package fakeshard
+
+import (
+	"bufio"
+	"fmt"
+	"net/http"
+	"sort"
+	"strconv"
+	"time"
+)
+
+// watch accepts a resourceVersion that the shard has not reached, as kcp does.
+func (s *Shard) watch(r *request) {
+	after, _ := strconv.ParseInt(r.URL.Query().Get("resourceVersion"), 10, 64)
+	var timeout <-chan time.Time
+	if seconds, err := strconv.Atoi(r.URL.Query().Get("timeoutSeconds")); err == nil {
+		timeout = time.After(time.Duration(seconds) * time.Second)
+	}
+	out := bufio.NewWriterSize(r.w, responseBuffer)
+	defer func() { _ = out.Flush() }()
+
+	var line []byte
+	for ending := false; ; {
+		s.kcp.mu.RLock()
+		c, now, fault, blocked, disturbed := r.collection, s.resourceVersion, s.fault(r), s.blocked(r), s.disturbed
+		horizon, changed := c.horizon, c.changed
+		events := c.events[sort.Search(len(c.events), func(i int) bool { return c.events[i].resourceVersion > after }):]
+		s.kcp.mu.RUnlock()
+
+		switch {
+		case fault != nil:
+			r.hang(fault)
+		case blocked:
+			return
+		case after < horizon:
+			message := fmt.Sprintf("too old resource version: %d (%d)", after, horizon)
+			_, _ = fmt.Fprintf(out, `{"type":"ERROR","object":%s}`+"\n", status(http.StatusGone, message, ""))
+			return
+		}
+		for _, e := range events {
+			if r.covers(e) {
+				line = append(append(append(line[:0], `{"type":"`...), e.kind...), `","object":`...)
+				line = append(r.appendObject(line, e), "}\n"...)
+				_, _ = out.Write(line) // Flush reports the error.
+			}
+		}
+		after = max(after, now)
+		if ending {
+			if after == now && r.URL.Query().Get("allowWatchBookmarks") == "true" {
+				_, _ = fmt.Fprintf(out, `{"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"%d"}}}`+"\n", now)
+			}
+			return
+		}
+		if out.Flush() != nil || http.NewResponseController(r.w).Flush() != nil {
+			return
+		}
+
+		select {
+		case <-r.Context().Done():
+			return
+		case <-timeout:
+			ending = true
+		case <-changed:
+		case <-disturbed:
+		}
+	}
+}
