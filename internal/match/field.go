@@ -94,9 +94,9 @@ func scalarText(value gjson.Result) (text string, ok bool) {
 	}
 }
 
-// FieldKeys returns the distinct keys under which an object counts when it is
+// fieldKeys returns the distinct keys under which an object counts when it is
 // grouped by a field.
-func FieldKeys(subject *Subject, path storage.FieldPath) []string {
+func fieldKeys(subject *Subject, path storage.FieldPath) []string {
 	keys := sets.New[string]()
 	for _, value := range compilePath(path).values(subject.document()) {
 		if text, scalar := scalarText(value); scalar {

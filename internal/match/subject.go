@@ -36,11 +36,6 @@ func (s *Subject) Created() time.Time {
 	return s.metadata().created
 }
 
-// Label returns a label's value, or "" if the object does not have it.
-func (s *Subject) Label(key string) string {
-	return s.metadata().labels[key]
-}
-
 func (s *Subject) document() gjson.Result {
 	s.servedOnce.Do(func() {
 		s.served = gjson.ParseBytes(s.AppendJSON(make([]byte, 0, len(s.Body)+len(s.Path)+64), false))

@@ -1,0 +1,52 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// bodyBudget is how many bytes of objects one step of a read holds, unless a
+// single object is larger.
+const bodyBudget = 2 << 20
+
+// withinBudget returns how many of the items to take, and at least one.
+func withinBudget[T any](items []T, size func(T) int) int {
+	total := 0
+	for i, item := range items {
+		if total += size(item); total > bodyBudget && i > 0 {
+			return i
+		}
+	}
+	return len(items)
+}
+
+// readBodies returns the rows' bodies by ID. Bodies never change, so it need not
+// share a snapshot with the rows.
+func readBodies(ctx context.Context, s *session, rows []*row) (map[int64][]byte, error) {
+	bodies := make(map[int64][]byte, len(rows))
+	ids := make([]int64, 0, len(rows))
+	for _, r := range rows {
+		if _, asked := bodies[r.body]; !asked {
+			bodies[r.body] = nil
+			ids = append(ids, r.body)
+		}
+	}
+	if len(ids) == 0 {
+		return bodies, nil
+	}
+	var id int64
+	var body []byte
+	missing := len(ids)
+	err := s.query(ctx, "SELECT id, body FROM kcpedia_store.bodies WHERE id = ANY($1)", []any{ids}, func(found scanner) error {
+		err := found.Scan(&id, &body)
+		bodies[id] = body
+		missing--
+		return err
+	})
+	if err == nil && missing > 0 {
+		err = fmt.Errorf("the snapshot being read is %w", storage.ErrExpired)
+	}
+	return bodies, err
+}

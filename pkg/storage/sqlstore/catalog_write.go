@@ -1,0 +1,142 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gorm.io/gorm/clause"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// clustersPerWrite keeps the revision lock short while a whole shard's APIs are set.
+const clustersPerWrite = 200
+
+// SetAPIs implements [storage.Writer].
+func (s *Store) SetAPIs(ctx context.Context, held storage.Lease, clusters []storage.ClusterAPIs) error {
+	for chunk := range slices.Chunk(clusters, clustersPerWrite) {
+		if err := s.write(ctx, &held, func(w *writeTx) error { return w.setAPIs(ctx, held.Name, chunk) }); err != nil {
+			return s.explain(ctx, fmt.Sprintf("set the APIs of shard %q", held.Name), err)
+		}
+	}
+	return nil
+}
+
+// apiSet is the APIs of one cluster.
+type apiSet map[schema.GroupResource]api
+
+func (w *writeTx) setAPIs(ctx context.Context, shard string, clusters []storage.ClusterAPIs) error {
+	wanted, schemas := map[string]apiSet{}, map[string]*storage.Schema{}
+	for _, cluster := range clusters {
+		wanted[cluster.Cluster] = apiSet{}
+		for _, given := range cluster.APIs {
+			wanted[cluster.Cluster][given.Schema.Resource] = newAPI(shard, cluster.Cluster, given)
+			schemas[given.Schema.ID] = given.Schema
+		}
+	}
+	names := slices.Sorted(maps.Keys(wanted))
+	var rows []api
+	if err := w.orm(ctx).Find(&rows, "cluster IN ? AND shard = ?", names, shard).Error; err != nil {
+		return err
+	}
+	stored := map[string]apiSet{}
+	for _, a := range rows {
+		if stored[a.Cluster] == nil {
+			stored[a.Cluster] = apiSet{}
+		}
+		stored[a.Cluster][a.groupResource()] = a
+	}
+
+	changed := slices.DeleteFunc(names, func(cluster string) bool { return maps.Equal(stored[cluster], wanted[cluster]) })
+	if len(changed) == 0 {
+		return nil
+	}
+	w.catalog = w.nextRevision()
+	var added []api
+	var changes []catalogChange
+	affected := map[schema.GroupResource][]string{}
+	for _, cluster := range changed {
+		changes = append(changes, catalogChange{Cluster: cluster, Shard: shard, Rev: w.catalog})
+		for resource, a := range wanted[cluster] {
+			added = append(added, a)
+			if old, ok := stored[cluster][resource]; !ok || !old.stampsLike(a) {
+				affected[resource] = append(affected[resource], cluster)
+			}
+		}
+	}
+	if err := w.orm(ctx).Delete(&api{}, "cluster IN ? AND shard = ?", changed, shard).Error; err != nil {
+		return err
+	}
+	if err := w.orm(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(changes).Error; err != nil || len(added) == 0 {
+		return err
+	}
+	if err := w.addSchemas(ctx, schemas); err != nil {
+		return err
+	}
+	if err := w.orm(ctx).Create(added).Error; err != nil {
+		return err
+	}
+	return w.restampAPIs(ctx, affected)
+}
+
+func newAPI(shard, cluster string, given storage.API) api {
+	a := api{
+		Cluster: cluster, APIGroup: given.Schema.Resource.Group, Resource: given.Schema.Resource.Resource, Shard: shard,
+		SchemaID: given.Schema.ID, SchemaCreated: given.Created.Unix(), Identity: given.Identity,
+		ExportCluster: escape(given.Export.Workspace), ExportName: escape(given.Export.Name),
+	}
+	if len(given.Schema.Versions) > 0 {
+		a.PreferredVersion = given.Schema.Versions[0]
+	}
+	return a
+}
+
+func (a api) stampsLike(b api) bool {
+	b.SchemaID, b.SchemaCreated = a.SchemaID, a.SchemaCreated
+	return a == b
+}
+
+func (w *writeTx) addSchemas(ctx context.Context, schemas map[string]*storage.Schema) error {
+	known, err := column[string](ctx, w.session, "SELECT id FROM kcpedia_store.stored_schemas WHERE id = ANY($1)", slices.Collect(maps.Keys(schemas)))
+	if err != nil {
+		return err
+	}
+	for _, id := range known {
+		delete(schemas, id)
+	}
+	for _, s := range schemas {
+		err := w.orm(ctx).Create(&storedSchema{
+			ID: s.ID, Origin: string(s.Origin), APIGroup: s.Resource.Group, Resource: s.Resource.Resource, Versions: s.Versions,
+			Kind: s.Kind, ListKind: s.ListKind, Singular: s.Singular, ShortNames: s.ShortNames, Categories: s.Categories,
+			Namespaced: s.Namespaced, Definition: s.Definition,
+		}).Error
+		if err != nil {
+			return fmt.Errorf("store the schema of %s: %w", s.Resource, err)
+		}
+	}
+	return nil
+}
+
+// restampAPIs restamps every version of each resource in the clusters given for it.
+func (w *writeTx) restampAPIs(ctx context.Context, affected map[schema.GroupResource][]string) error {
+	resources, err := readResources(ctx, w.session)
+	if err != nil {
+		return err
+	}
+	for res, resource := range resources {
+		clusters, ok := affected[resource.GroupResource()]
+		if !ok {
+			continue
+		}
+		if slices.Contains(clusters, "") {
+			clusters = nil
+		}
+		if err := w.restamp(ctx, []int64{res}, clusters); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package sqlstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+const changesPerPage = 1000
+
+// change is the rows that one revision ended and began.
+type change struct {
+	revision  int64
+	time      time.Time
+	old, next *row
+}
+
+func (c *change) rows() []*row {
+	return slices.DeleteFunc([]*row{c.old, c.next}, func(r *row) bool { return r == nil })
+}
+
+func (c *change) size() (size int) {
+	for _, r := range c.rows() {
+		size += int(r.size)
+	}
+	return size
+}
+
+// changeSet gathers changes by revision.
+type changeSet map[int64]*change
+
+// read adds the rows of a table that the revisions in a column began or ended,
+// and returns those revisions.
+func (set changeSet) read(ctx context.Context, s *session, table, revisionColumn, condition string, args ...any) (revisions []int64, err error) {
+	timeColumn := "changed_at"
+	if revisionColumn == "rev_to" {
+		timeColumn = "ended_at"
+	}
+	query := fmt.Sprintf("SELECT %s, o.%s, o.%s FROM kcpedia_store.%s o WHERE %s", servedList, revisionColumn, timeColumn, table, condition)
+	err = s.query(ctx, query, args, func(found scanner) error {
+		r, c := &row{}, &change{}
+		if err := found.Scan(r.served(&c.revision, &c.time)...); err != nil {
+			return err
+		}
+		revisions = append(revisions, c.revision)
+		c = cmp.Or(set[c.revision], c)
+		if set[c.revision] = c; revisionColumn == "rev" {
+			c.next = r
+		} else {
+			c.old = r
+		}
+		return nil
+	})
+	return revisions, err
+}
+
+// changeSides are the places where a revision shows.
+var changeSides = []struct{ table, column string }{{"objects", "rev"}, {"history", "rev"}, {"history", "rev_to"}}
+
+func (set changeSet) sorted() []*change {
+	return slices.SortedFunc(maps.Values(set), func(a, b *change) int { return cmp.Compare(a.revision, b.revision) })
+}
+
+// Changes implements [storage.Reader].
+func (s *Store) Changes(ctx context.Context, after int64, resources []schema.GroupVersionResource) (page storage.ChangePage, err error) {
+	if after <= 0 {
+		return page, fmt.Errorf("read changes: revision %d is %w", after, storage.ErrExpired)
+	}
+	err = s.read(ctx, after, func(session *session, head storage.Head) (err error) {
+		if page.Through = head.Revision; after == head.Revision {
+			return nil
+		}
+		names := map[int64]schema.GroupVersionResource{}
+		for _, resource := range resources {
+			names[resourceID(resource)] = resource
+		}
+		if len(resources) == 0 {
+			if names, err = readResources(ctx, session); err != nil {
+				return err
+			}
+		}
+		set := changeSet{}
+		for _, side := range changeSides {
+			// "+ 0" keeps the planner on the index of revisions.
+			condition := fmt.Sprintf("o.%[1]s > $1 AND o.%[1]s <= $2 AND o.res + 0 = ANY($3) ORDER BY o.%[1]s LIMIT %d", side.column, changesPerPage)
+			revisions, err := set.read(ctx, session, side.table, side.column, condition, after, page.Through, slices.Collect(maps.Keys(names)))
+			if err != nil {
+				return err
+			}
+			if len(revisions) == changesPerPage {
+				page.Through = revisions[changesPerPage-1]
+			}
+		}
+		changes := slices.DeleteFunc(set.sorted(), func(c *change) bool { return c.revision > page.Through })
+		if page.Changes, err = loadChanges(ctx, session, changes, names); err == nil && len(page.Changes) < len(changes) {
+			page.Through = page.Changes[len(page.Changes)-1].Revision
+		}
+		page.More = page.Through < head.Revision
+		return err
+	})
+	if err != nil {
+		return storage.ChangePage{}, s.explain(ctx, "read changes", err)
+	}
+	return page, nil
+}
+
+// History implements [storage.Reader].
+func (s *Store) History(ctx context.Context, key storage.Key, limit int) (history []storage.Change, err error) {
+	res, stored := resourceID(key.Resource), newRowKey(key.Cluster, key.Namespace, key.Name)
+	limit = max(limit, 0)
+	err = s.read(ctx, 0, func(session *session, head storage.Head) error {
+		set := changeSet{}
+		for _, side := range changeSides {
+			condition, args := "o.res = $1 AND o.cluster = $2 AND o.namespace = $3 AND o.name = $4", []any{res, stored.cluster, stored.namespace, stored.name}
+			if side.table == "history" {
+				condition, args = condition+" AND o.rev_to + 0 > $5 ORDER BY o.rev_to DESC LIMIT $6", append(args, head.Oldest, limit)
+			}
+			if _, err := set.read(ctx, session, side.table, side.column, condition, args...); err != nil {
+				return err
+			}
+		}
+		changes := set.sorted()
+		slices.Reverse(changes)
+		history, err = loadChanges(ctx, session, changes[:min(limit, len(changes))], map[int64]schema.GroupVersionResource{res: key.Resource})
+		for i := range history {
+			history[i].Truncated = history[i].Revision <= head.Oldest
+		}
+		return err
+	})
+	return history, s.explain(ctx, "read the history of "+describeKey(key), err)
+}
+
+// loadChanges returns as many of the changes, with their objects, as fit the budget.
+func loadChanges(ctx context.Context, s *session, changes []*change, names map[int64]schema.GroupVersionResource) ([]storage.Change, error) {
+	changes = changes[:withinBudget(changes, (*change).size)]
+	var rows []*row
+	for _, c := range changes {
+		rows = append(rows, c.rows()...)
+	}
+	bodies, err := readBodies(ctx, s, rows)
+	if err != nil {
+		return nil, err
+	}
+	object := func(r *row) *storage.Object {
+		if r == nil {
+			return nil
+		}
+		return r.object(names[r.res], bodies[r.body])
+	}
+	loaded := make([]storage.Change, len(changes))
+	for i, c := range changes {
+		loaded[i] = storage.Change{Revision: c.revision, Time: c.time, Old: object(c.old), New: object(c.next)}
+	}
+	return loaded, nil
+}

@@ -1,0 +1,75 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// engine is all that differs between Postgres and SQLite.
+type engine interface {
+	searcher
+
+	dialect() goose.Dialect
+	// migrating runs up while no other process can migrate the database.
+	migrating(ctx context.Context, up func(versionTable string) error) error
+	// classify returns which of storage's errors a driver's error is, if any,
+	// with advice to print after the database's name.
+	classify(err error) (kind error, advice string)
+
+	statements(conn *sql.Conn) statements
+	// beginRead starts a snapshot in which ORDER BY follows an index if it can.
+	beginRead(ctx context.Context, s *session) error
+	// beginWrite starts a transaction on behalf of a lease, or of none if the
+	// token is empty.
+	beginWrite(ctx context.Context, s *session, token string) error
+	// singleWriter says that any write transaction shuts out all others.
+	singleWriter() bool
+	// forUpdate is the clause that locks the rows of a SELECT until commit.
+	forUpdate() string
+	// clock returns the database's time, and a name for the server's present
+	// run that changes whenever commits may have been lost.
+	clock(ctx context.Context, s *session) (now time.Time, incarnation string, err error)
+	// reap ends the transactions of writers whose leases have run out.
+	reap(ctx context.Context, s *session) error
+
+	// commit commits a transaction that took revisions, and wakes the listeners.
+	commit(ctx context.Context, s *session) error
+	// listen calls wake after commits, as far as it can tell, until ctx ends.
+	listen(ctx context.Context, wake func())
+
+	// indexed says whether rows carry the columns that only SQL searches use.
+	indexed() bool
+	indexFields(ctx context.Context) error
+	analyze(ctx context.Context, s *session) error
+}
+
+// searcher answers queries within a read transaction.
+type searcher interface {
+	// find returns the first rows of a search, in order.
+	find(ctx context.Context, s *session, q search, limit int) ([]*row, error)
+	// remaining counts all the rows of a search.
+	remaining(ctx context.Context, s *session, q search) (int64, error)
+	// groups counts the rows of a search by group. The limit is not the query's.
+	groups(ctx context.Context, s *session, q search, by storage.CountQuery, limit int64) ([]storage.Group, error)
+}
+
+// statements runs SQL on one connection. It is written as for Postgres; SQLite
+// translates the schema's name and "= ANY($n)".
+type statements interface {
+	exec(ctx context.Context, query string, args ...any) (rows int64, err error)
+	// query calls each for every row. each may not run another statement.
+	query(ctx context.Context, query string, args []any, each func(scanner) error) error
+	// byKeys selects columns from the rows of a table that have one of the keys.
+	byKeys(ctx context.Context, table, columns string, res int64, keys []rowKey, each func(scanner) error) error
+	// insert adds count rows, asking values for each.
+	insert(ctx context.Context, table string, columns []string, count int, values func(i int) []any) error
+}
+
+type scanner interface {
+	Scan(dest ...any) error
+}

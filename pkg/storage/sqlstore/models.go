@@ -1,0 +1,112 @@
+package sqlstore
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// gorm names each table after its type. The migrations explain the columns.
+
+type resource struct {
+	ID       int64 `gorm:"primaryKey;autoIncrement:false"`
+	APIGroup string
+	Version  string
+	Resource string
+}
+
+func (r resource) gvr() schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: r.APIGroup, Version: r.Version, Resource: r.Resource}
+}
+
+type shard struct {
+	Name string `gorm:"primaryKey"`
+}
+
+type lease struct {
+	Name        string `gorm:"primaryKey"`
+	Holder      string
+	Token       string
+	Incarnation string
+	RenewedAt   time.Time
+	ExpiresAt   time.Time
+}
+
+type stream struct {
+	ID          int64 `gorm:"primaryKey;autoIncrement:false"`
+	Shard       string
+	Res         int64
+	Identity    string
+	Preferred   bool
+	Objects     int64
+	Phase       string
+	LastContact *time.Time
+	Error       string
+}
+
+type checkpoint struct {
+	Stream  int64  `gorm:"primaryKey;autoIncrement:false"`
+	Cluster string `gorm:"primaryKey"`
+	Value   []byte
+}
+
+type list struct {
+	Stream  int64
+	Cluster string
+	Token   string `gorm:"primaryKey"`
+	Fresh   bool
+	Marked  int64
+}
+
+type workspace struct {
+	Cluster string `gorm:"primaryKey"`
+	Path    string
+	Top     string
+	Res     int64
+	Parent  string
+	Name    string
+	UID     string
+}
+
+type path struct {
+	Cluster string
+	Path    string
+}
+
+type api struct {
+	Cluster          string
+	APIGroup         string
+	Resource         string
+	Shard            string
+	SchemaID         string
+	SchemaCreated    int64
+	PreferredVersion string
+	Identity         string
+	ExportCluster    string
+	ExportName       string
+}
+
+func (a api) groupResource() schema.GroupResource {
+	return schema.GroupResource{Group: a.APIGroup, Resource: a.Resource}
+}
+
+type catalogChange struct {
+	Cluster string `gorm:"primaryKey"`
+	Shard   string `gorm:"primaryKey"`
+	Rev     int64
+}
+
+type storedSchema struct {
+	ID         string `gorm:"primaryKey"`
+	Origin     string
+	APIGroup   string
+	Resource   string
+	Versions   []string `gorm:"serializer:json;not null"`
+	Kind       string
+	ListKind   string
+	Singular   string
+	ShortNames []string `gorm:"serializer:json;not null"`
+	Categories []string `gorm:"serializer:json;not null"`
+	Namespaced bool
+	Definition []byte
+}

@@ -1,0 +1,91 @@
+package sqlstore_test
+
+import (
+	"database/sql"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
+	"github.com/kcpedia/kcpedia/test/env/postgres"
+)
+
+func TestManyWritersMigrateAtOnceWhileReadersWait(t *testing.T) {
+	t.Parallel()
+	for name, dsn := range newDSNs(t) {
+		t.Run(name, func(t *testing.T) {
+			f := (&fixture{T: t}).reader(dsn, sqlstore.Options{})
+			f.fails(storage.ErrUnavailable, f.store.Ping(t.Context()))
+			var writers errgroup.Group
+			for range 4 {
+				writer := f.reader(dsn, sqlstore.Options{})
+				writers.Go(func() error { return writer.store.Migrate(t.Context()) })
+			}
+			f.must(writers.Wait())
+			f.must(f.store.Ping(t.Context()))
+		})
+	}
+}
+
+func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
+	onBothEngines(t, func(f *fixture) {
+		part := f.Open(widgets)
+		if path, ok := strings.CutPrefix(f.dsn, "sqlite:"); ok {
+			db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path}).String())
+			f.must(err)
+			_, err = db.ExecContext(f.Context(), "UPDATE state SET format = format + 1")
+			f.must(errors.Join(err, db.Close()))
+		} else {
+			f.sql("UPDATE kcpedia_store.state SET format = format + 1")
+		}
+		f.fails(storage.ErrMisconfigured, f.store.Ping(f.Context()))
+		f.fails(storage.ErrMisconfigured, f.store.Migrate(f.Context()))
+		f.fails(storage.ErrMisconfigured, f.store.Apply(f.Context(), f.Lease, storage.Batch{Part: part}))
+	})
+}
+
+func TestABadAddressIsExplainedWithoutItsPassword(t *testing.T) {
+	t.Parallel()
+	good, err := url.Parse(postgres.Database(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	missing := *good
+	missing.Path = "/missing"
+	notSQLite := filepath.Join(t.TempDir(), "notes.txt")
+	if err := os.WriteFile(notSQLite, []byte(strings.Repeat("not a database\n", 100)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for dsn, want := range map[string]struct {
+		kind error
+		text string
+	}{
+		"mysql://me:s3cret@127.0.0.1/db":                            {nil, "must have the form"},
+		"host=127.0.0.1 password=s3cret":                            {nil, "must have the form"},
+		"postgres://me:12/s3cret@127.0.0.1/db":                      {nil, "percent-encode"},
+		"postgres://me:s3cret%@127.0.0.1/db":                        {nil, "percent-encode"},
+		"postgres://me:s3cret@127.0.0.1:port/db":                    {nil, "the form is"},
+		"postgres://me@127.0.0.1/db?password=s3cret&sslmode=always": {nil, "sslmode"},
+		"postgres://me:s3cret@" + good.Host + good.Path:             {storage.ErrMisconfigured, "refuses the login"},
+		missing.String():                                            {storage.ErrMisconfigured, "does not exist"},
+		"sqlite:":                                                   {nil, "path of a file"},
+		"sqlite:" + notSQLite:                                       {storage.ErrMisconfigured, "not a SQLite file"},
+		"sqlite:" + notSQLite + ".d/db":                             {storage.ErrMisconfigured, "no such file or directory"},
+	} {
+		store, err := sqlstore.Open(dsn, sqlstore.Options{})
+		if err == nil {
+			err = errors.Join(store.Migrate(t.Context()), store.Close())
+		}
+		password, _ := good.User.Password()
+		if err == nil || !strings.Contains(err.Error(), want.text) || want.kind != nil && !errors.Is(err, want.kind) ||
+			strings.Contains(err.Error(), "s3cret") || strings.Contains(err.Error(), password) {
+			t.Errorf("%s: got %v, want %q (%v) and no password", dsn, err, want.text, want.kind)
+		}
+	}
+}

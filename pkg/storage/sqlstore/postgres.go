@@ -1,0 +1,201 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	ormpostgres "gorm.io/driver/postgres"
+	"gorm.io/gorm"
+)
+
+// The keys of the advisory locks.
+const (
+	migrationLock  int64 = 0x6b6370_6d6967
+	fieldIndexLock int64 = 0x6b6370_696478
+)
+
+// writerName starts the application_name of a transaction that holds the revision lock.
+const writerName = "kcpedia writer "
+
+// postgres keeps no state in a server session, neither settings nor prepared
+// statements nor locks, so that it works through a pooler in transaction mode.
+type postgres struct {
+	db        *sql.DB
+	config    *pgx.ConnConfig
+	readSetup string
+	writer    atomic.Bool
+}
+
+func openPostgres(dsn string, options Options) (*Store, error) {
+	config, err := parsePostgresDSN(dsn)
+	if err != nil {
+		return nil, err
+	}
+	// Unnamed statements are planned afresh for their values, which a search needs.
+	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	config.StatementCacheCapacity = 0
+	if config.RuntimeParams["application_name"] == "" {
+		config.RuntimeParams["application_name"] = "kcpedia"
+	}
+	p := &postgres{config: config, readSetup: fmt.Sprintf(
+		"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL statement_timeout = %d; SET LOCAL jit = off; "+
+			"SET LOCAL enable_sort = off; SET LOCAL work_mem = '32MB'", options.StatementTimeout.Milliseconds())}
+	p.db = stdlib.OpenDB(*config, stdlib.OptionBeforeConnect(func(_ context.Context, config *pgx.ConnConfig) error {
+		// A pooler hands out notifications meant for others, and pgx would keep them all.
+		config.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
+		if p.writer.Load() {
+			config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+		}
+		return nil
+	}))
+	// A server's memory for one connection only grows, and a reader should find its way back to a standby.
+	p.db.SetConnMaxLifetime(30 * time.Minute)
+	orm, err := gorm.Open(ormpostgres.New(ormpostgres.Config{Conn: p.db}), ormConfig("kcpedia_store."))
+	if err != nil {
+		return nil, err
+	}
+	return &Store{engine: p, db: p.db, orm: orm, name: postgresName(config)}, nil
+}
+
+func (*postgres) dialect() goose.Dialect { return goose.DialectPostgres }
+func (*postgres) singleWriter() bool     { return false }
+func (*postgres) forUpdate() string      { return " FOR UPDATE" }
+func (*postgres) indexed() bool          { return true }
+
+func (*postgres) statements(conn *sql.Conn) statements { return postgresStatements{conn} }
+
+// holdingLock runs work, on other connections, if lockQuery takes an advisory lock.
+func (p *postgres) holdingLock(ctx context.Context, lockQuery string, key int64, work func() error) error {
+	tx, err := p.db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // Ending the transaction, in any way, frees the lock.
+	var taken bool
+	if err := tx.QueryRowContext(ctx, lockQuery, key).Scan(&taken); err != nil || !taken {
+		return err
+	}
+	// This also ends the portal above, whose snapshot CREATE INDEX CONCURRENTLY would wait for.
+	if _, err := tx.ExecContext(ctx, "SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
+		return err
+	}
+	return work()
+}
+
+func (p *postgres) migrating(ctx context.Context, up func(string) error) error {
+	p.writer.Store(true)
+	return p.holdingLock(ctx, "SELECT true FROM pg_advisory_xact_lock($1)", migrationLock, func() error {
+		var version int
+		var encoding string
+		var exists bool
+		err := p.db.QueryRowContext(ctx, `SELECT current_setting('server_version_num')::int, current_setting('server_encoding'),
+			to_regnamespace('kcpedia_store') IS NOT NULL`).Scan(&version, &encoding, &exists)
+		if err != nil {
+			return err
+		}
+		if err := checkServer(version, encoding); err != nil {
+			return err
+		}
+		if !exists {
+			if _, err := p.db.ExecContext(ctx, "CREATE SCHEMA kcpedia_store"); err != nil {
+				return err
+			}
+		}
+		return up("kcpedia_store.migrations")
+	})
+}
+
+func (p *postgres) indexFields(ctx context.Context) error {
+	return p.holdingLock(ctx, "SELECT pg_try_advisory_xact_lock($1)", fieldIndexLock, func() error {
+		var valid bool
+		err := p.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT FROM pg_index
+			WHERE indexrelid = to_regclass('kcpedia_store.bodies_by_field') AND indisvalid)`).Scan(&valid)
+		if err != nil || valid {
+			return err
+		}
+		// An interrupted build leaves an index that is kept up but never used.
+		if _, err := p.db.ExecContext(ctx, "DROP INDEX CONCURRENTLY IF EXISTS kcpedia_store.bodies_by_field"); err != nil {
+			return err
+		}
+		_, err = p.db.ExecContext(ctx, `CREATE INDEX CONCURRENTLY bodies_by_field ON kcpedia_store.bodies
+			USING gin (doc jsonb_path_ops) WITH (gin_pending_list_limit = 1024)`)
+		return err
+	})
+}
+
+func (*postgres) analyze(ctx context.Context, s *session) error {
+	return s.run(ctx, `ANALYZE (SKIP_LOCKED) kcpedia_store.objects (res, rev, body, cluster, namespace, name, created_at, deleting_since, size, terms),
+		kcpedia_store.bodies (id, res), kcpedia_store.history (res, rev, rev_to), kcpedia_store.paths, kcpedia_store.workspaces, kcpedia_store.apis`)
+}
+
+func (p *postgres) beginRead(ctx context.Context, s *session) error {
+	return s.run(ctx, p.readSetup)
+}
+
+func (*postgres) beginWrite(ctx context.Context, s *session, token string) error {
+	// A stalled writer must not hold the others up, and readers must not see a commit that a crash can undo.
+	err := s.run(ctx, `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s';
+		SET LOCAL jit = off; SET LOCAL enable_seqscan = off;
+		SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'`)
+	if err != nil || token == "" {
+		return err
+	}
+	return s.run(ctx, "SELECT set_config('application_name', $1, true)", writerName+token)
+}
+
+// clock's incarnation changes with a restart, a failover, and a restore from a dump.
+func (*postgres) clock(ctx context.Context, s *session) (now time.Time, incarnation string, err error) {
+	_, err = s.one(ctx, `SELECT clock_timestamp(),
+		extract(epoch FROM pg_postmaster_start_time()) || '/' || 'kcpedia_store.state'::regclass::oid`, nil, &now, &incarnation)
+	return now, incarnation, err
+}
+
+// reap covers what no timeout does: a writer paused in the middle of a COPY is
+// neither idle nor open to cancellation.
+func (*postgres) reap(ctx context.Context, s *session) error {
+	return s.run(ctx, `SELECT pg_terminate_backend(a.pid) FROM pg_stat_get_activity(NULL) a
+		WHERE a.datid = (SELECT oid FROM pg_database WHERE datname = current_database())
+		AND a.usesysid = (SELECT oid FROM pg_roles WHERE rolname = current_user)
+		AND starts_with(a.application_name, $1) AND a.xact_start < now() - interval '1 second'
+		AND NOT EXISTS (SELECT FROM kcpedia_store.leases l WHERE $1 || l.token = a.application_name AND l.expires_at > now())`, writerName)
+}
+
+func (*postgres) commit(ctx context.Context, s *session) error {
+	return s.run(ctx, "NOTIFY kcpedia; COMMIT")
+}
+
+func (p *postgres) listen(ctx context.Context, wake func()) {
+	for {
+		// A standby refuses to listen, and a pooler accepts but stays silent. The caller polls as well.
+		_ = p.listenOnce(ctx, wake)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(5 * time.Second):
+		}
+	}
+}
+
+func (p *postgres) listenOnce(ctx context.Context, wake func()) error {
+	conn, err := pgx.ConnectConfig(ctx, p.config)
+	if err != nil {
+		return err
+	}
+	defer conn.PgConn().Conn().Close() //nolint:errcheck // Nothing was written.
+	if _, err := conn.Exec(ctx, "LISTEN kcpedia"); err != nil {
+		return err
+	}
+	for {
+		if _, err := conn.WaitForNotification(ctx); err != nil {
+			return err
+		}
+		wake()
+	}
+}

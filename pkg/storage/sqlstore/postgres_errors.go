@@ -1,0 +1,75 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+const adviceNotMigrated = " has no kcpedia tables yet; the syncer creates them"
+
+func (*postgres) classify(err error) (kind error, advice string) {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return classifyCode(refusal.Code)
+	}
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		return storage.ErrUnavailable, " cannot be reached; check that Postgres runs at that host and port"
+	}
+	_, network := errors.AsType[net.Error](err)
+	if network || pgconn.SafeToRetry(err) || isAny(err, io.EOF, io.ErrUnexpectedEOF, pgconn.ErrConnClosed,
+		driver.ErrBadConn, sql.ErrConnDone, context.DeadlineExceeded) {
+		return storage.ErrUnavailable, ""
+	}
+	return nil, ""
+}
+
+func isAny(err error, targets ...error) bool {
+	for _, target := range targets {
+		if errors.Is(err, target) {
+			return true
+		}
+	}
+	return false
+}
+
+// classifyCode sorts SQLSTATE codes.
+func classifyCode(code string) (kind error, advice string) {
+	switch code {
+	case "3D000":
+		return storage.ErrMisconfigured, " does not exist; create it, or correct the name"
+	case "42501":
+		return storage.ErrMisconfigured, " denies this user a privilege; see the grants in the install guide"
+	case "42P01", "3F000":
+		return storage.ErrUnavailable, adviceNotMigrated
+	case "57014":
+		return storage.ErrTimeout, ""
+	}
+	switch code[:min(2, len(code))] {
+	case "28":
+		return storage.ErrMisconfigured, " refuses the login; check the user, the password and pg_hba.conf"
+	case "08", "25", "40", "53", "55", "57", "58":
+		return storage.ErrUnavailable, ""
+	case "54":
+		return storage.ErrInvalidQuery, ""
+	}
+	return nil, ""
+}
+
+func checkServer(version int, encoding string) error {
+	if version < 140000 {
+		return fmt.Errorf("%w: it runs Postgres %d, and kcpedia needs 14 or later", storage.ErrMisconfigured, version/10000)
+	}
+	if !strings.EqualFold(encoding, "UTF8") {
+		return fmt.Errorf("%w: its encoding is %s; create it with ENCODING 'UTF8'", storage.ErrMisconfigured, encoding)
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package sqlstore
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/selection"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// These always hold, and let the planner use the index that they are the predicate of.
+const (
+	useAgeIndex  = "o.size > 0"
+	useNameIndex = "o.body > 0"
+)
+
+// hints are conditions that a filter implies and an index of the objects table
+// can answer. They narrow a search down; the filter still decides.
+type hints struct {
+	// terms holds sets of index terms. A row has one of each set.
+	terms [][]int64
+	// documents holds sets of JSON documents. A body contains one of each set.
+	documents [][]string
+	fixed     []string
+}
+
+func newHints(source storage.Source) (h hints) {
+	filter, res := source.Filter, resourceID(source.Resource)
+	addTerms := func(kind, key string, values ...string) {
+		terms := make([]int64, len(values))
+		for i, value := range values {
+			terms[i] = term(res, kind, escape(key), escape(value))
+		}
+		h.terms = append(h.terms, terms)
+	}
+	for _, requirement := range filter.Labels {
+		if operator := requirement.Operator(); operator == selection.Equals || operator == selection.DoubleEquals || operator == selection.In {
+			addTerms(termLabel, requirement.Key(), requirement.ValuesUnsorted()...)
+		}
+	}
+	for _, owner := range filter.Owners {
+		if owner.UIDs != nil {
+			addTerms(termOwnerUID, "", owner.UIDs...)
+		} else if owner.Name != "" {
+			addTerms(termOwnerName, "", owner.Name)
+		}
+	}
+	for _, export := range filter.Exports {
+		if export.Name != "" {
+			addTerms(termExport, "", export.Name)
+		}
+	}
+	for _, field := range filter.Fields {
+		if needsValue(field) && startsWith(field.Path, "metadata", "deletionTimestamp") {
+			h.fixed = append(h.fixed, "o.deleting_since IS NOT NULL")
+		} else if documents := containments(field); len(documents) > 0 {
+			h.documents = append(h.documents, documents)
+		}
+	}
+	if slices.ContainsFunc(filter.Names, func(term storage.SetTerm) bool { return !term.Not }) {
+		h.fixed = append(h.fixed, useNameIndex)
+	}
+	if !filter.Since.IsZero() || !filter.Before.IsZero() {
+		h.fixed = append(h.fixed, useAgeIndex)
+	}
+	return h
+}
+
+// onRow says that there is a hint which needs no optional index.
+func (h hints) onRow() bool {
+	return len(h.terms)+len(h.fixed) > 0
+}
+
+func (h hints) conditions(p *params) []string {
+	conditions := slices.Clone(h.fixed)
+	for _, terms := range h.terms {
+		conditions = append(conditions, "o.terms && "+p.bind(terms, "bigint[]"))
+	}
+	for _, documents := range h.documents {
+		conditions = append(conditions, or(mapStrings(documents, func(document string) string {
+			return docColumn + " @> " + p.text(document) + "::jsonb"
+		})...))
+	}
+	return conditions
+}

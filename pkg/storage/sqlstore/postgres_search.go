@@ -1,0 +1,248 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// planSources looks up what the statements of a search need, and leaves out the
+// sources that can match nothing.
+func planSources(ctx context.Context, s *session, q search) ([]*sourcePlan, error) {
+	var anchor []string
+	if q.after != nil && len(q.order) > 0 {
+		var err error
+		if anchor, err = readAnchor(ctx, s, q); err != nil {
+			return nil, err
+		}
+	}
+	var plans []*sourcePlan
+	byPaths := map[string][]string{}
+	for _, source := range q.sources {
+		plan := &sourcePlan{Source: source, q: q, anchor: anchor, hints: newHints(source)}
+		plan.clusters, plan.confined = namedClusters(source.Filter)
+		for _, term := range source.Filter.Workspaces {
+			// Where a few clusters are named already, testing their rows' paths is quicker.
+			if term.Not || namesClustersOnly(term) || plan.confined && len(plan.clusters) <= 1 {
+				continue
+			}
+			name := fmt.Sprintf("%q%q%q", term.Clusters, term.Paths, term.Under)
+			if byPaths[name] == nil {
+				var err error
+				if byPaths[name], err = clustersOf(ctx, s, term); err != nil {
+					return nil, err
+				}
+			}
+			plan.clusters, plan.confined = intersect(plan.clusters, plan.confined, byPaths[name]), true
+		}
+		if plan.confined && q.after != nil && len(q.order) == 0 {
+			passed, _ := slices.BinarySearch(plan.clusters, keyText(q.after.Cluster))
+			plan.clusters = plan.clusters[passed:]
+		}
+		if !plan.confined || len(plan.clusters) > 0 {
+			plans = append(plans, plan)
+		}
+	}
+	return plans, nil
+}
+
+// clustersOf returns every cluster whose rows can meet a term, and perhaps others.
+func clustersOf(ctx context.Context, s *session, term storage.WorkspaceTerm) ([]string, error) {
+	paths, tops := mapStrings(slices.Concat(term.Paths, term.Under), escape), mapStrings(term.Under, escape)
+	linked, err := column[string](ctx, s, `SELECT cluster FROM kcpedia_store.paths WHERE left(path, 500) = ANY(ARRAY(SELECT left(unnest($1::text[]), 500)))
+		UNION ALL SELECT p.cluster FROM unnest($2::text[]) top, LATERAL (SELECT cluster FROM kcpedia_store.paths
+			WHERE left(path, 500) BETWEEN left(top || ':', 500) AND left(top || ';', 500) OFFSET 0) p`, paths, tops)
+	// A cluster that no Workspace has named has its own name for a path.
+	unlinked := slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, ":") })
+	return slices.Concat(linked, unlinked, mapStrings(term.Clusters, keyText), []string{}), err
+}
+
+func readAnchor(ctx context.Context, s *session, q search) ([]string, error) {
+	plans, err := planSources(ctx, s, q.anchor())
+	if err != nil {
+		return nil, err
+	}
+	if len(plans) == 0 {
+		return nil, errAnchorGone
+	}
+	source := plans[0].compile(&params{})
+	values := make([]string, len(source.sorts))
+	columns, dest := make([]string, len(values)), make([]any, len(values))
+	for i, sort := range source.sorts {
+		// As JSON, a time is written the same way whatever the server's DateStyle.
+		columns[i], dest[i] = "to_jsonb("+sort.expression+") #>> '{}'", &values[i]
+	}
+	query := source.all("SELECT "+strings.Join(columns, ", "), "")
+	found, err := s.one(ctx, query, source.values, dest...)
+	if err == nil && !found {
+		err = errAnchorGone
+	}
+	return values, err
+}
+
+// probeRows is how many rows are tried to learn how common a filter's matches are.
+const probeRows = 300
+
+// shouldWalk chooses between walking an index in order, which is quick when
+// matches are common, and gathering them all to sort, which is quick when they
+// are rare. The planner cannot tell which: its statistics lag behind a first
+// sync and say nothing of where in the order the matches lie. A wrong walk reads
+// each row of the resource at most once over all the pages of a list.
+func (plan *sourcePlan) shouldWalk(ctx context.Context, s *session, limit int) (bool, error) {
+	if _, indexed := orderIndex(plan.q.order); !indexed {
+		return false, nil
+	}
+	if len(plan.q.order) > 0 && plan.q.order[0].By == storage.SortByRevision {
+		// That index mixes all resources, so it pays only for one that is large.
+		var total float64
+		if _, err := s.one(ctx, plan.size(), nil, &total); err != nil || total < otherOrderPass {
+			return false, err
+		}
+	}
+	narrow := plan.hints.onRow() || plan.confined && len(plan.q.order) > 0
+	if !narrow && len(plan.hints.documents) == 0 || plan.oneName() {
+		return true, nil
+	}
+
+	// Outside the order of keys, being in one of the clusters is a test like any other.
+	unconfined := *plan
+	unconfined.confined = plan.confined && len(plan.q.order) == 0
+	source := unconfined.compile(&params{})
+	conditions := source.conditions
+	if plan.confined && !unconfined.confined {
+		conditions = append(conditions, source.oneOf("o.cluster", plan.clusters))
+	}
+	selected, joins := selectSorted(source.sorts)+", o.created_at, o.labels, o.owners", ""
+	if source.sortJoins != "" {
+		joins = source.joins()
+	}
+	rows := source.walk(selected, joins, nil, probeRows)
+	if source.readsDoc {
+		rows = "(" + rows + ") o" + joinDoc
+	} else {
+		rows = "(" + rows + ") o"
+	}
+	var tried, matched, total float64
+	_, err := s.one(ctx, fmt.Sprintf("SELECT count(*)::float8, (count(*) FILTER (WHERE %s))::float8, (%s) FROM %s",
+		and(conditions...), plan.size(), rows), source.values, &tried, &matched, &total)
+	if err != nil || tried < probeRows {
+		return true, err
+	}
+	// At a share p, a walk reads limit/p rows and a gather p*total, at about twice the cost each.
+	return matched >= 2 && (!narrow || matched/tried >= math.Sqrt(float64(limit)/(2*max(total, 1)))), nil
+}
+
+// size selects the number of objects that the source's resource has.
+func (plan *sourcePlan) size() string {
+	return fmt.Sprintf("SELECT coalesce(sum(objects), 0)::float8 FROM kcpedia_store.streams WHERE res = %d", resourceID(plan.Resource))
+}
+
+func (*postgres) find(ctx context.Context, s *session, q search, limit int) ([]*row, error) {
+	plans, err := planSources(ctx, s, q)
+	if err != nil || len(plans) == 0 {
+		return nil, err
+	}
+	p := &params{}
+	var pages []string
+	var order string
+	for i, plan := range plans {
+		walk, err := plan.shouldWalk(ctx, s, limit)
+		if err != nil {
+			return nil, err
+		}
+		source := plan.compile(p)
+		page := source.page(walk, limit)
+		if order = orderBy(source.sorts); len(plans) > 1 {
+			page, order = fmt.Sprintf("SELECT *, %d AS source FROM (%s) o", i, page), order+", source"
+		}
+		pages = append(pages, page)
+	}
+	query := fmt.Sprintf("SELECT %s FROM (%s) o%s LIMIT %d", servedList, unionAll(pages), order, limit)
+
+	var rows []*row
+	var scanned row
+	dest := scanned.served()
+	err = s.query(ctx, query, p.values, func(found scanner) error {
+		err := found.Scan(dest...)
+		rows = append(rows, new(scanned))
+		return err
+	})
+	return rows, err
+}
+
+func (*postgres) remaining(ctx context.Context, s *session, q search) (count int64, err error) {
+	plans, err := planSources(ctx, s, q)
+	if err != nil || len(plans) == 0 {
+		return 0, err
+	}
+	p := &params{}
+	counts := make([]string, len(plans))
+	for i, plan := range plans {
+		source := plan.compile(p)
+		counts[i] = source.all("SELECT count(*) AS n", "")
+	}
+	_, err = s.one(ctx, "SELECT sum(n)::bigint FROM ("+unionAll(counts)+") counts", p.values, &count)
+	return count, err
+}
+
+func (*postgres) groups(ctx context.Context, s *session, q search, by storage.CountQuery, limit int64) (groups []storage.Group, err error) {
+	plans, err := planSources(ctx, s, q)
+	if err != nil || len(plans) == 0 {
+		return nil, err
+	}
+	p := &params{}
+	keys := make([]string, len(plans))
+	for i, plan := range plans {
+		source := plan.compile(p)
+		key, joins := source.groupKey(by)
+		keys[i] = source.all("SELECT ("+key+`) COLLATE "C" AS key`, joins)
+	}
+	query := "SELECT key, count(*) AS n FROM (" + unionAll(keys) + ") keys GROUP BY key"
+	if by.After != nil {
+		query += fmt.Sprintf(" HAVING count(*) < %[1]s OR count(*) = %[1]s AND key > %s", p.bind(by.After.Count, "bigint"), p.text(escape(by.After.Key)))
+	}
+	// With sorts priced as they are, the planner can group in parallel.
+	if err := s.run(ctx, "SET LOCAL enable_sort = on"); err != nil {
+		return nil, err
+	}
+	query += " ORDER BY n DESC, key LIMIT " + p.bind(limit, "bigint")
+	err = s.query(ctx, query, p.values, func(found scanner) error {
+		var group storage.Group
+		err := found.Scan(&group.Key, &group.Count)
+		groups = append(groups, storage.Group{Key: unescape(group.Key), Count: group.Count})
+		return err
+	})
+	return groups, err
+}
+
+// groupKey returns the key that a row is counted under, and the joins that it reads.
+func (s *sourceSQL) groupKey(by storage.CountQuery) (key, joins string) {
+	switch by.GroupBy {
+	case storage.GroupByPath:
+		return "o.path", ""
+	case storage.GroupByShard:
+		return "o.shard", ""
+	case storage.GroupByNamespace:
+		return "o.namespace", ""
+	case storage.GroupByResource:
+		return s.text(escape(s.Resource.GroupResource().String())), ""
+	case storage.GroupByLabel:
+		return "coalesce(o.labels->>" + s.text(escape(by.Label)) + ", '')", ""
+	case storage.GroupByExport:
+		const workspace = "CASE WHEN o.target_name <> '' THEN o.target_workspace ELSE o.export_cluster END"
+		joins = " LEFT JOIN kcpedia_store.workspaces w ON w.cluster = " + workspace
+		if by.Visible != nil {
+			joins += " AND " + s.oneOf("w.cluster", mapStrings(by.Visible, keyText))
+		}
+		return "coalesce(coalesce(w.path, " + workspace + ") || ':' || coalesce(nullif(o.target_name, ''), nullif(o.export_name, '')), '')", joins
+	default:
+		field := s.field(by.Field)
+		return "coalesce(g.key, '')", fmt.Sprintf(` LEFT JOIN LATERAL (SELECT DISTINCT
+			CASE jsonb_typeof(%[1]s) WHEN 'number' THEN trim_scale(%[1]s::numeric)::text ELSE %[1]s #>> '{}' END AS key%s) g ON true`,
+			field.value, field.rows("jsonb_typeof("+field.value+") IN ('string', 'number', 'boolean')"))
+	}
+}

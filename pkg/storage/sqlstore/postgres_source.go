@@ -1,0 +1,177 @@
+package sqlstore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// sourcePlan is one source of a search, with what has been looked up for it.
+type sourcePlan struct {
+	storage.Source
+	q search
+	// clusters, if confined, are sorted and the only ones that can hold a match.
+	clusters []string
+	confined bool
+	// anchor holds the sort columns of the previous page's last object, as text.
+	anchor []string
+	hints  hints
+}
+
+// sourceSQL is the pieces of the statements that read one source.
+type sourceSQL struct {
+	*filterSQL
+	*sourcePlan
+	sorts     []sortColumn
+	sortJoins string
+}
+
+func (plan *sourcePlan) compile(p *params) *sourceSQL {
+	s := &sourceSQL{filterSQL: compileFilter(p, plan.Filter), sourcePlan: plan}
+	s.sorts, s.sortJoins = s.sortColumns(plan.q.order)
+	return s
+}
+
+// joinDoc reads each row's body by its ID, which keeps the rows in their order.
+const joinDoc = " CROSS JOIN LATERAL (SELECT doc FROM kcpedia_store.bodies WHERE id = o.body OFFSET 0) b"
+
+func (s *sourceSQL) joins() string {
+	if s.readsDoc {
+		return joinDoc + s.sortJoins
+	}
+	return s.sortJoins
+}
+
+// inSnapshot holds for the source's rows that were written by the search's revision.
+func (s *sourceSQL) inSnapshot() []string {
+	conditions := []string{fmt.Sprintf("o.res = %d", resourceID(s.Resource))}
+	if s.q.revision < s.q.head {
+		// "+ 0" keeps the planner off the index of revisions.
+		conditions = append(conditions, "o.rev + 0 <= "+s.revision())
+	}
+	return conditions
+}
+
+func (s *sourceSQL) revision() string {
+	return s.shared("\x00revision", s.q.revision, "bigint")
+}
+
+func (s *sourceSQL) keySide() (key rowKey, side string) {
+	key, inclusive := s.q.afterKey(s.Source)
+	if inclusive {
+		return key, ">="
+	}
+	return key, ">"
+}
+
+// inRange holds for the source's rows, in its clusters, that come after the previous page.
+func (s *sourceSQL) inRange() []string {
+	conditions := s.inSnapshot()
+	if s.confined {
+		conditions = append(conditions, s.oneOf("o.cluster", s.clusters))
+	}
+	if s.q.after == nil {
+		return conditions
+	}
+	key, side := s.keySide()
+	if len(s.sorts) == 0 && s.confined && len(s.clusters) == 1 && s.clusters[0] == key.cluster {
+		// With the cluster in both conditions, the scan would start at the cluster's first row.
+		return append(conditions, fmt.Sprintf("(o.namespace, o.name) %s (%s, %s)", side, s.text(key.namespace), s.text(key.name)))
+	}
+	tie := fmt.Sprintf("(o.cluster, o.namespace, o.name) %s (%s, %s, %s)", side, s.text(key.cluster), s.text(key.namespace), s.text(key.name))
+	return append(conditions, s.past(s.sorts, s.anchor, tie)...)
+}
+
+// walk reads rows in the order of an index until limit of them meet the conditions.
+func (s *sourceSQL) walk(selected, joins string, conditions []string, limit int) string {
+	if len(s.sorts) > 0 || !s.confined || len(s.clusters) == 1 {
+		index, _ := orderIndex(s.q.order)
+		return fmt.Sprintf("%s FROM kcpedia_store.objects o%s WHERE %s%s LIMIT %d",
+			selected, joins, and(slices.Concat(s.inRange(), conditions, []string{index})...), orderBy(s.sorts), limit)
+	}
+	// One descent of the index for each cluster. "= ANY" would read and sort them all.
+	conditions = slices.Concat(s.inSnapshot(), []string{"o.cluster = c.cluster"}, conditions)
+	if s.q.after != nil {
+		key, side := s.keySide()
+		conditions = append(conditions, fmt.Sprintf(
+			"(o.namespace, o.name) %s (CASE WHEN c.cluster = %[2]s THEN %[3]s ELSE '' END, CASE WHEN c.cluster = %[2]s THEN %[4]s ELSE '' END)",
+			side, s.text(key.cluster), s.text(key.namespace), s.text(key.name)))
+	}
+	return fmt.Sprintf(`SELECT o.* FROM unnest(%s) WITH ORDINALITY c (cluster, ordinal),
+		LATERAL (%s FROM kcpedia_store.objects o%s WHERE %s ORDER BY o.namespace, o.name LIMIT %[5]d) o
+		ORDER BY c.ordinal, o.namespace, o.name LIMIT %[5]d`, s.texts(s.clusters), selected, joins, and(conditions...), limit)
+}
+
+// gather reads all the current rows that match, by whichever index the planner chooses.
+func (s *sourceSQL) gather(selected, moreJoins string) string {
+	joins := s.joins()
+	if len(s.hints.documents) > 0 || s.readsDoc && !s.hints.onRow() {
+		// A plain join lets the planner start from the bodies.
+		joins = ` JOIN kcpedia_store.bodies b
+			ON (b.id, b.res, b.cluster, b.namespace, b.name) = (o.body, o.res, o.cluster, o.namespace, o.name)` + s.sortJoins
+	}
+	return selected + " FROM kcpedia_store.objects o" + joins + moreJoins +
+		" WHERE " + and(slices.Concat(s.inRange(), s.hints.conditions(s.params), s.conditions)...)
+}
+
+// recentChanges is how far behind the head a snapshot may be for its history to
+// be found by revision, and not by key.
+const recentChanges = 20_000
+
+// replaced reads the rows of the snapshot that have since been replaced.
+func (s *sourceSQL) replaced(selected, moreJoins string, more ...string) string {
+	from := "kcpedia_store.history o"
+	if s.q.head-s.q.revision <= recentChanges {
+		from = "(SELECT * FROM kcpedia_store.history WHERE rev_to > " + s.revision() + " OFFSET 0) o"
+	}
+	return selected + " FROM " + from + s.joins() + moreJoins +
+		" WHERE " + and(slices.Concat(s.inRange(), []string{"o.rev_to > " + s.revision()}, more, s.conditions)...)
+}
+
+// all reads every row that matches.
+func (s *sourceSQL) all(selected, moreJoins string) string {
+	if s.q.revision == s.q.head {
+		return s.gather(selected, moreJoins)
+	}
+	return s.gather(selected, moreJoins) + " UNION ALL " + s.replaced(selected, moreJoins)
+}
+
+// page reads at least the first rows that match, in no order.
+func (s *sourceSQL) page(walk bool, limit int) string {
+	selected := selectSorted(s.sorts)
+	// OFFSET 0 has the rows found with no thought of the order, which could lure the planner into a long walk.
+	first := func(rows string) string {
+		return fmt.Sprintf("SELECT * FROM (%s OFFSET 0) found%s LIMIT %d", rows, orderBy(s.sorts), limit)
+	}
+	var current string
+	if walk {
+		conditions := s.conditions
+		if s.oneName() {
+			conditions = append(slices.Clone(conditions), useNameIndex)
+		}
+		current = s.walk(selected, s.joins(), conditions, limit)
+	} else {
+		current = first(s.gather(selected, ""))
+	}
+	if s.q.revision == s.q.head {
+		return current
+	}
+	var bound []string
+	if len(s.sorts) == 0 {
+		// A full page of current rows leaves no room for history from later clusters.
+		bound = []string{fmt.Sprintf("o.cluster <= coalesce((SELECT max(cluster) FROM page HAVING count(*) = %d), chr(1114111))", limit)}
+	}
+	return "WITH page AS MATERIALIZED (" + current + ") SELECT * FROM page UNION ALL (" + first(s.replaced(selected, "", bound...)) + ")"
+}
+
+// oneName says that the filter asks for one name, which the index of names gives in the order of keys.
+func (plan *sourcePlan) oneName() bool {
+	return len(plan.q.order) == 0 && !plan.confined &&
+		slices.ContainsFunc(plan.Filter.Names, func(term storage.SetTerm) bool { return !term.Not && len(term.Values) == 1 })
+}
+
+func unionAll(parts []string) string {
+	return "(" + strings.Join(parts, ") UNION ALL (") + ")"
+}

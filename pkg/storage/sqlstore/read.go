@@ -1,0 +1,146 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// read runs work on one snapshot of the database, after checking that the
+// snapshot can answer for a revision, unless that is 0.
+func (s *Store) read(ctx context.Context, revision int64, work func(*session, storage.Head) error) error {
+	return s.transaction(ctx, func(session *session) error {
+		if err := s.engine.beginRead(ctx, session); err != nil {
+			return err
+		}
+		head, err := s.readHead(ctx, session, revision)
+		if err != nil {
+			return err
+		}
+		if err := work(session, head); err != nil {
+			return err
+		}
+		return session.run(ctx, "COMMIT")
+	})
+}
+
+func (s *Store) readHead(ctx context.Context, session *session, revision int64) (head storage.Head, err error) {
+	var format int64
+	_, err = session.one(ctx, "SELECT format, revision, oldest, catalog FROM kcpedia_store.state", nil,
+		&format, &head.Revision, &head.Oldest, &head.Catalog)
+	if err == nil {
+		err = s.checkFormat(format)
+	}
+	switch {
+	case err != nil || revision == 0 || revision == head.Revision:
+		return head, err
+	case revision > head.Revision:
+		return head, fmt.Errorf("revision %d is %w, which is at %d", revision, storage.ErrFuture, head.Revision)
+	case revision < head.Oldest:
+		return head, fmt.Errorf("revision %d is %w, which starts at %d", revision, storage.ErrExpired, head.Oldest)
+	}
+	lost, err := session.one(ctx, "SELECT 1 FROM kcpedia_store.gaps WHERE first_rev <= $1 AND last_rev >= $1", []any{revision}, new(int))
+	if lost && err == nil {
+		err = fmt.Errorf("revision %d is %w: it was lost when the database failed over or was restored", revision, storage.ErrExpired)
+	}
+	return head, err
+}
+
+func (s *Store) checkFormat(format int64) error {
+	switch {
+	case format > s.format:
+		return fmt.Errorf("%w: %s has format %d, and this kcpedia knows formats up to %d; run a newer release",
+			storage.ErrMisconfigured, s.name, format, s.format)
+	case format < s.format:
+		return fmt.Errorf("%w: %s has format %d, and is waiting for a syncer to upgrade it to %d",
+			storage.ErrUnavailable, s.name, format, s.format)
+	}
+	return nil
+}
+
+// Head implements [storage.Reader].
+func (s *Store) Head(ctx context.Context) (head storage.Head, err error) {
+	err = s.connected(ctx, func(session *session) error {
+		head, err = s.readHead(ctx, session, 0)
+		return err
+	})
+	return head, s.explain(ctx, "read the revision", err)
+}
+
+// RevisionAt implements [storage.Reader].
+func (s *Store) RevisionAt(ctx context.Context, at time.Time) (revision int64, err error) {
+	err = s.read(ctx, 0, func(session *session, head storage.Head) error {
+		if revision, err = revisionAt(ctx, session, at); err == nil && revision < head.Oldest {
+			return fmt.Errorf("that time is %w", storage.ErrExpired)
+		}
+		return err
+	})
+	return revision, s.explain(ctx, "find the state at "+at.UTC().Format(time.RFC3339), err)
+}
+
+// revisionAt returns 0 for a time before every commit that is kept.
+func revisionAt(ctx context.Context, s *session, at time.Time) (revision int64, err error) {
+	_, err = s.one(ctx, "SELECT rev FROM kcpedia_store.commits WHERE changed_at <= $1 ORDER BY changed_at DESC, rev DESC LIMIT 1",
+		[]any{at.Truncate(time.Microsecond)}, &revision)
+	return revision, err
+}
+
+var getQuery = "SELECT " + servedList + `, (SELECT b.body FROM kcpedia_store.bodies b WHERE b.id = o.body)
+	FROM kcpedia_store.objects o WHERE o.res = $1 AND o.cluster = $2 AND o.namespace = $3 AND o.name = $4`
+
+// Get implements [storage.Reader].
+func (s *Store) Get(ctx context.Context, key storage.Key) (*storage.Object, error) {
+	var r row
+	stored := newRowKey(key.Cluster, key.Namespace, key.Name)
+	err := s.connected(ctx, func(session *session) error {
+		found, err := session.one(ctx, getQuery, []any{resourceID(key.Resource), stored.cluster, stored.namespace, stored.name}, r.served(&r.content)...)
+		if err == nil && !found {
+			return storage.ErrNotFound
+		}
+		return err
+	})
+	if err != nil {
+		return nil, s.explain(ctx, "get "+describeKey(key), err)
+	}
+	return r.object(key.Resource, r.content), nil
+}
+
+func describeKey(key storage.Key) string {
+	return fmt.Sprintf("%s %q in cluster %q", key.Resource.GroupResource(), key.Name, key.Cluster)
+}
+
+const pollInterval = 100 * time.Millisecond
+
+// Wakeups implements [storage.Reader].
+func (s *Store) Wakeups(ctx context.Context) <-chan struct{} {
+	wakeups := make(chan struct{}, 1)
+	var sending sync.Mutex
+	wake := func() {
+		sending.Lock()
+		defer sending.Unlock()
+		if ctx.Err() == nil && len(wakeups) == 0 {
+			wakeups <- struct{}{}
+		}
+	}
+	go func() {
+		var listener sync.WaitGroup
+		listener.Go(func() { s.engine.listen(ctx, wake) })
+		ticker := time.NewTicker(pollInterval)
+		defer ticker.Stop()
+		for ctx.Err() == nil {
+			select {
+			case <-ticker.C:
+				wake()
+			case <-ctx.Done():
+			}
+		}
+		listener.Wait()
+		sending.Lock()
+		defer sending.Unlock()
+		close(wakeups)
+	}()
+	return wakeups
+}

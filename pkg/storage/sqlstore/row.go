@@ -1,0 +1,191 @@
+package sqlstore
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/internal/match"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// rowKey is an object's key within its resource, as stored.
+type rowKey struct {
+	cluster, namespace, name string
+}
+
+func newRowKey(cluster, namespace, name string) rowKey {
+	return rowKey{keyText(cluster), keyText(namespace), keyText(name)}
+}
+
+func (k rowKey) compare(other rowKey) int {
+	return cmp.Or(cmp.Compare(k.cluster, other.cluster), cmp.Compare(k.namespace, other.namespace), cmp.Compare(k.name, other.name))
+}
+
+// hashID derives an ID from names, so that no process has to look one up, and
+// none is left holding a wrong one after a failover.
+func hashID(names ...string) int64 {
+	var space [256]byte
+	text := space[:0]
+	for _, name := range names {
+		text = append(binary.AppendUvarint(text, uint64(len(name))), name...)
+	}
+	sum := sha256.Sum256(text)
+	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
+}
+
+func resourceID(resource schema.GroupVersionResource) int64 {
+	return hashID(resource.Group, resource.Version, resource.Resource)
+}
+
+func streamID(stream storage.Stream) int64 {
+	return hashID(stream.Shard, stream.Resource.Group, stream.Resource.Version, stream.Resource.Resource, stream.Identity)
+}
+
+// stamp is what an object takes from its workspace, and not from its content.
+type stamp struct {
+	path      string
+	export    storage.ExportRef
+	preferred bool
+}
+
+// row is one state of an object, in the objects or the history table. Its text
+// is escaped.
+type row struct {
+	// These are read to serve it.
+	res int64
+	rowKey
+	stamp
+	rev, body int64
+	size      int32
+	shard     string
+	target    storage.ExportRef
+
+	// These are read to replace it.
+	stream               int64
+	uid                  string
+	digest               []byte
+	createdAt, changedAt time.Time
+	deletingSince        *time.Time
+	labels, owners       []byte
+
+	// These are set in history.
+	revTo             int64
+	endedAt           time.Time
+	deleted, lastBody bool
+
+	// content is the body, and doc its jsonb copy, where they are at hand.
+	content, doc []byte
+}
+
+var (
+	servedColumns = []string{"res", "cluster", "namespace", "name", "path", "export_cluster", "export_name", "preferred",
+		"rev", "body", "size", "shard", "target_workspace", "target_name"}
+	allColumns = slices.Concat(servedColumns, []string{"stream", "uid", "digest", "created_at", "changed_at",
+		"deleting_since", "labels", "owners"})
+
+	servedList = "o." + strings.Join(servedColumns, ", o.")
+	allList    = "o." + strings.Join(allColumns, ", o.")
+)
+
+// served returns where to scan servedColumns, followed by more.
+func (r *row) served(more ...any) []any {
+	return append([]any{&r.res, &r.cluster, &r.namespace, &r.name, &r.path, &r.export.Workspace, &r.export.Name, &r.preferred,
+		&r.rev, &r.body, &r.size, &r.shard, &r.target.Workspace, &r.target.Name}, more...)
+}
+
+// all returns where to scan allColumns.
+func (r *row) all() []any {
+	return r.served(&r.stream, &r.uid, &r.digest, &r.createdAt, &r.changedAt, &r.deletingSince, &r.labels, &r.owners)
+}
+
+// values returns the values of allColumns, followed by more.
+func (r *row) values(more ...any) []any {
+	return append(append(make([]any, 0, len(allColumns)+len(more)),
+		r.res, r.cluster, r.namespace, r.name, r.path, r.export.Workspace, r.export.Name, r.preferred,
+		r.rev, r.body, r.size, r.shard, r.target.Workspace, r.target.Name,
+		r.stream, r.uid, r.digest, r.createdAt, r.changedAt, r.deletingSince, r.labels, r.owners), more...)
+}
+
+// newRow fills in what follows from an object's content.
+func newRow(key rowKey, body []byte, target storage.ExportRef) *row {
+	r := &row{rowKey: key, target: target, size: int32(len(body)), content: body, doc: document(body)}
+	digest := sha256.New()
+	digest.Write(body)
+	digest.Write(binary.BigEndian.AppendUint64(nil, uint64(hashID(target.Workspace, target.Name))))
+	r.digest = digest.Sum(nil)[:16]
+	gjson.GetBytes(r.doc, "metadata").ForEach(func(key, value gjson.Result) bool {
+		switch {
+		case key.Str == "uid":
+			r.uid = value.Str
+		case key.Str == "creationTimestamp":
+			r.createdAt = match.Timestamp(value.Str)
+		case key.Str == "deletionTimestamp" && value.Type != gjson.Null:
+			r.deletingSince = new(match.Timestamp(value.Str))
+		case key.Str == "labels":
+			r.labels = []byte(value.Raw)
+		case key.Str == "ownerReferences":
+			r.owners = []byte(value.Raw)
+		}
+		return true
+	})
+	return r
+}
+
+func mapRef(ref storage.ExportRef, convert func(string) string) storage.ExportRef {
+	return storage.ExportRef{Workspace: convert(ref.Workspace), Name: convert(ref.Name)}
+}
+
+// object returns the row as it is served.
+func (r *row) object(resource schema.GroupVersionResource, body []byte) *storage.Object {
+	name := r.name
+	if strings.Contains(name, escapeMark) {
+		name = gjson.GetBytes(body, "metadata.name").Str
+	}
+	return &storage.Object{
+		Key:       storage.Key{Resource: resource, Cluster: unescape(r.cluster), Namespace: unescape(r.namespace), Name: name},
+		Revision:  r.rev,
+		Path:      unescape(r.path),
+		Shard:     r.shard,
+		Export:    mapRef(r.export, unescape),
+		Target:    mapRef(r.target, unescape),
+		Preferred: r.preferred,
+		Body:      body,
+	}
+}
+
+// The kinds of index term.
+const (
+	termLabel     = "label"
+	termOwnerUID  = "owner-uid"
+	termOwnerName = "owner-name"
+	termExport    = "export"
+)
+
+// term is the entry in the index of terms for a key and value, both escaped.
+func term(res int64, kind, key, value string) int64 {
+	return res ^ hashID(kind, key, value)
+}
+
+func (r *row) terms() []int64 {
+	terms := make([]int64, 0, 8)
+	gjson.ParseBytes(r.labels).ForEach(func(key, value gjson.Result) bool {
+		terms = append(terms, term(r.res, termLabel, key.Str, value.Str))
+		return true
+	})
+	for _, owner := range gjson.ParseBytes(r.owners).Array() {
+		terms = append(terms, term(r.res, termOwnerUID, "", owner.Get("uid").Str), term(r.res, termOwnerName, "", owner.Get("name").Str))
+	}
+	for _, name := range []string{r.export.Name, r.target.Name} {
+		if name != "" {
+			terms = append(terms, term(r.res, termExport, "", name))
+		}
+	}
+	return terms
+}

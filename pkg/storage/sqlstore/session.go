@@ -1,0 +1,130 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+	ormschema "gorm.io/gorm/schema"
+)
+
+// session is one connection. Tables that grow with the number of objects are
+// reached through statements, and the small ones through gorm.
+type session struct {
+	statements
+	conn *sql.Conn
+	root *gorm.DB
+}
+
+func ormConfig(tablePrefix string) *gorm.Config {
+	return &gorm.Config{
+		NamingStrategy:         ormschema.NamingStrategy{TablePrefix: tablePrefix},
+		Logger:                 logger.Discard,
+		SkipDefaultTransaction: true,
+		DisableAutomaticPing:   true,
+		CreateBatchSize:        500,
+	}
+}
+
+// orm returns gorm bound to this connection, and so to its transaction.
+func (s *session) orm(ctx context.Context) *gorm.DB {
+	db := s.root.Session(&gorm.Session{NewDB: true, Context: ctx})
+	db.Statement.ConnPool = s.conn
+	return db
+}
+
+// run is exec for a statement whose row count does not matter.
+func (s *session) run(ctx context.Context, query string, args ...any) error {
+	_, err := s.exec(ctx, query, args...)
+	return err
+}
+
+// one scans the only row of a query, and reports whether there was one.
+func (s *session) one(ctx context.Context, query string, args []any, dest ...any) (found bool, err error) {
+	err = s.query(ctx, query, args, func(row scanner) error {
+		found = true
+		return row.Scan(dest...)
+	})
+	return found, err
+}
+
+// column returns the values of a query that selects one column.
+func column[T any](ctx context.Context, s *session, query string, args ...any) (values []T, err error) {
+	err = s.query(ctx, query, args, func(row scanner) error {
+		var value T
+		err := row.Scan(&value)
+		values = append(values, value)
+		return err
+	})
+	return values, err
+}
+
+// connected lends a connection to use.
+func (s *Store) connected(ctx context.Context, use func(*session) error) error {
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close() //nolint:errcheck // It only hands the connection back.
+	return use(&session{statements: s.engine.statements(conn), conn: conn, root: s.orm})
+}
+
+// transaction runs work, which must begin and commit a transaction, and rolls
+// it back if work fails.
+func (s *Store) transaction(ctx context.Context, work func(*session) error) error {
+	return s.connected(ctx, func(session *session) error {
+		committed := false
+		defer func() {
+			if !committed {
+				session.rollback(ctx)
+			}
+		}()
+		err := work(session)
+		committed = err == nil
+		return err
+	})
+}
+
+// rollback leaves the connection outside any transaction, or discards it.
+func (s *session) rollback(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	if err := s.run(ctx, "ROLLBACK"); err != nil && !errors.Is(err, sql.ErrConnDone) {
+		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn })
+	}
+}
+
+// takeTurn waits until this process's earlier writers are done.
+func (s *Store) takeTurn(ctx context.Context) (done func(), err error) {
+	select {
+	case s.turn <- struct{}{}:
+		return func() { <-s.turn }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// update runs a write transaction that takes no revisions, and so does not wait
+// for the writers that do, if the engine can avoid it.
+func (s *Store) update(ctx context.Context, work func(*session) error) error {
+	if s.engine.singleWriter() {
+		done, err := s.takeTurn(ctx)
+		if err != nil {
+			return err
+		}
+		defer done()
+	}
+	return s.transaction(ctx, func(session *session) error {
+		if err := s.engine.beginWrite(ctx, session, ""); err != nil {
+			return err
+		}
+		if err := work(session); err != nil {
+			return err
+		}
+		return session.run(ctx, "COMMIT")
+	})
+}

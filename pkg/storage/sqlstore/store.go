@@ -1,0 +1,113 @@
+// Package sqlstore implements [storage.Store] on Postgres and SQLite.
+//
+// Both engines have the same tables and share the write path. They differ in
+// how they search: Postgres compiles a query to SQL, and SQLite scans rows
+// through the Go matcher.
+package sqlstore
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// Options tune a Store. The zero value suits most uses.
+type Options struct {
+	// MaxConnections bounds the connection pool. The default is 16, and the least 4.
+	MaxConnections int
+	// StatementTimeout bounds each statement of a read. The default is 30 s.
+	StatementTimeout time.Duration
+}
+
+// Store is a kcpedia database. It is safe for concurrent use.
+type Store struct {
+	engine engine
+	db     *sql.DB
+	orm    *gorm.DB
+	name   string
+	// format is the number of the last migration that this build has.
+	format int64
+	// turn queues this process's writers in order of arrival. They would wait
+	// for one another in the database anyway, each holding a connection.
+	turn chan struct{}
+	// unanalyzed counts the rows written since statistics were last gathered.
+	unanalyzed atomic.Int64
+}
+
+var _ storage.Store = (*Store)(nil)
+
+// Open prepares a Store for a DSN of the form postgres://… or sqlite:PATH. It
+// does not connect: follow it with Migrate in a writer, or Ping in a reader.
+// No error of a Store holds the DSN's password.
+func Open(dsn string, options Options) (*Store, error) {
+	options.MaxConnections = max(cmp.Or(options.MaxConnections, 16), 4)
+	options.StatementTimeout = cmp.Or(options.StatementTimeout, 30*time.Second)
+
+	var store *Store
+	var err error
+	switch {
+	case strings.HasPrefix(dsn, "postgres://"), strings.HasPrefix(dsn, "postgresql://"):
+		store, err = openPostgres(dsn, options)
+	case strings.HasPrefix(dsn, "sqlite:"):
+		store, err = openSQLite(strings.TrimPrefix(dsn, "sqlite:"), options)
+	default:
+		err = errors.New("it must have the form postgres://USER:PASSWORD@HOST:PORT/DATABASE or sqlite:PATH")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("invalid database address: %w", err)
+	}
+	store.db.SetMaxOpenConns(options.MaxConnections)
+	store.db.SetMaxIdleConns(options.MaxConnections)
+	store.turn = make(chan struct{}, 1)
+	if store.format, err = lastMigration(store.engine); err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return store, nil
+}
+
+// Ping checks that the database can be read by this build.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := s.Head(ctx)
+	return err
+}
+
+// IndexFields builds an index of whole objects, which finds a rare field value
+// without a scan and slows writes down. It does not block writers, and does
+// nothing if the index exists, is being built, or the engine is SQLite.
+func (s *Store) IndexFields(ctx context.Context) error {
+	return s.explain(ctx, "index fields", s.engine.indexFields(ctx))
+}
+
+// String returns the database's address without its password.
+func (s *Store) String() string {
+	return s.name
+}
+
+// Close closes the Store's connections.
+func (s *Store) Close() error {
+	return s.db.Close()
+}
+
+// explain names the operation and turns a driver's error into one of storage's.
+func (s *Store) explain(ctx context.Context, operation string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	default:
+		if kind, advice := s.engine.classify(err); kind != nil {
+			err = fmt.Errorf("%w: %s%s: %w", kind, s.name, advice, err)
+		}
+	}
+	return fmt.Errorf("%s: %w", operation, err)
+}

@@ -1,0 +1,130 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+const trimStep = 1000
+
+// Trim implements [storage.Writer].
+func (s *Store) Trim(ctx context.Context, retention time.Duration) error {
+	return s.explain(ctx, "trim history", s.trim(ctx, retention))
+}
+
+func (s *Store) trim(ctx context.Context, retention time.Duration) error {
+	// Readers are refused the old revisions first, and only then do their rows go.
+	var oldest int64
+	err := s.write(ctx, nil, func(w *writeTx) error {
+		revision, err := revisionAt(ctx, w.session, w.now.Add(-retention))
+		if err != nil {
+			return err
+		}
+		if err := w.run(ctx, "UPDATE kcpedia_store.state SET oldest = $1 WHERE oldest < $1", revision); err != nil {
+			return err
+		}
+		_, err = w.one(ctx, "SELECT oldest FROM kcpedia_store.state", nil, &oldest)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, step := range []func(context.Context, *session, int64) (int64, error){trimHistory, trimCommits} {
+		for trimmed := int64(trimStep); trimmed == trimStep; {
+			err := s.update(ctx, func(session *session) (err error) {
+				trimmed, err = step(ctx, session, oldest)
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.write(ctx, nil, func(w *writeTx) error { return w.trimSmallTables(ctx, oldest) }); err != nil {
+		return err
+	}
+	return s.trimWorkspaces(ctx)
+}
+
+func trimHistory(ctx context.Context, s *session, oldest int64) (trimmed int64, err error) {
+	var bodies []int64
+	err = s.query(ctx, `DELETE FROM kcpedia_store.history WHERE rev_to <= (SELECT max(rev_to) FROM
+		(SELECT rev_to FROM kcpedia_store.history WHERE rev_to <= $1 ORDER BY rev_to LIMIT $2) step) RETURNING body, last_body`,
+		[]any{oldest, trimStep}, func(found scanner) error {
+			var body int64
+			var last bool
+			err := found.Scan(&body, &last)
+			if trimmed++; last {
+				bodies = append(bodies, body)
+			}
+			return err
+		})
+	if err != nil || len(bodies) == 0 {
+		return trimmed, err
+	}
+	return trimmed, s.run(ctx, "DELETE FROM kcpedia_store.bodies WHERE id = ANY($1)", bodies)
+}
+
+func trimCommits(ctx context.Context, s *session, oldest int64) (int64, error) {
+	return s.exec(ctx, `DELETE FROM kcpedia_store.commits WHERE rev <= (SELECT max(rev) FROM
+		(SELECT rev FROM kcpedia_store.commits WHERE rev < $1 ORDER BY rev LIMIT $2) step)`, oldest, trimStep)
+}
+
+func (w *writeTx) trimSmallTables(ctx context.Context, oldest int64) error {
+	if err := w.run(ctx, "DELETE FROM kcpedia_store.gaps WHERE last_rev < $1", oldest); err != nil {
+		return err
+	}
+	if err := w.run(ctx, "DELETE FROM kcpedia_store.catalog_changes WHERE rev <= $1", oldest); err != nil {
+		return err
+	}
+	if err := w.run(ctx, "DELETE FROM kcpedia_store.stored_schemas WHERE id NOT IN (SELECT DISTINCT schema_id FROM kcpedia_store.apis)"); err != nil {
+		return err
+	}
+	leases, now, err := w.store.readLeases(ctx, w.session)
+	for _, l := range leases {
+		// Each run of a syncer leaves a lease of its own behind.
+		if err == nil && strings.Contains(l.Name, "/") && l.abandoned(now) && l.ExpiresAt.Before(now) {
+			err = w.orm(ctx).Delete(&lease{}, "name = ? AND token = ?", l.Name, l.Token).Error
+		}
+	}
+	return err
+}
+
+// unusedWorkspaces selects the clusters whose Workspace is gone, and which have
+// no children, no objects and no history.
+var unusedWorkspaces = func() string {
+	query := `SELECT w.cluster FROM kcpedia_store.workspaces w
+		WHERE (SELECT o.uid FROM kcpedia_store.objects o WHERE o.res = w.res AND o.cluster = w.parent AND o.namespace = '' AND o.name = w.name) IS DISTINCT FROM w.uid
+		AND NOT EXISTS (SELECT 1 FROM kcpedia_store.workspaces child WHERE child.parent = w.cluster)`
+	for _, table := range []string{"objects", "history"} {
+		query += fmt.Sprintf(` AND NOT EXISTS (SELECT 1 FROM kcpedia_store.resources r
+			WHERE (SELECT 1 FROM kcpedia_store.%s o WHERE o.res = r.id AND o.cluster = w.cluster ORDER BY o.namespace, o.name LIMIT 1) IS NOT NULL)`, table)
+	}
+	return query
+}()
+
+// trimWorkspaces searches without the revision lock, and checks again under it.
+func (s *Store) trimWorkspaces(ctx context.Context) error {
+	var unused []string
+	err := s.read(ctx, 0, func(session *session, _ storage.Head) (err error) {
+		unused, err = column[string](ctx, session, unusedWorkspaces)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for clusters := range slices.Chunk(unused, 100) {
+		err := s.write(ctx, nil, func(w *writeTx) error {
+			return w.run(ctx, "DELETE FROM kcpedia_store.workspaces WHERE cluster IN ("+unusedWorkspaces+" AND w.cluster = ANY($1))", clusters)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
