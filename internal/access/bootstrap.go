@@ -69,7 +69,7 @@ func (b *bootstrapPolicy) read(ctx context.Context) error {
 			return err
 		}
 		for _, item := range list.Items {
-			index.put(storage.Key{Resource: resource, Cluster: bootstrapCluster, Namespace: item.Metadata.Namespace, Name: item.Metadata.Name}, item)
+			index.put(storage.Key{Resource: resource, Cluster: bootstrapCluster, Namespace: item.Metadata.Namespace, Name: item.Metadata.Name}, 0, item)
 		}
 	}
 	b.index.Store(index)

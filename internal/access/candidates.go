@@ -20,6 +20,8 @@ type candidate struct {
 	rules []boundRules
 	// enters says that kcp may let the caller in.
 	enters bool
+	// revision is that of the newest of the caller's bindings.
+	revision int64
 }
 
 // boundRules hold in one namespace, or with none in the whole workspace.
@@ -75,7 +77,9 @@ func (k *KCP) candidateIn(who *identity, workspace directory.Workspace) candidat
 
 func (k *KCP) candidateOn(who *identity, workspace directory.Workspace, on shardRules) candidate {
 	var local []boundRules
+	var revision int64
 	for _, binding := range k.rbac.bindingsOf(who, workspace.Cluster) {
+		revision = max(revision, binding.revision)
 		rules, found := k.rbac.rules(binding.role)
 		if on.bootstrap != nil {
 			shared, _ := on.bootstrap.rules(objectName{cluster: bootstrapCluster, namespace: binding.role.namespace, name: binding.role.name})
@@ -92,6 +96,7 @@ func (k *KCP) candidateOn(who *identity, workspace directory.Workspace, on shard
 		shard:     on.shard,
 		enters:    on.enters || slices.Contains(who.homes, workspace.Cluster) || grantsEntry(local),
 		rules:     append(local, on.rules...),
+		revision:  revision,
 	}
 }
 

@@ -127,6 +127,24 @@ func (v *filteredView) members() []string {
 	return v.inScope(append(clusters, v.name.cluster))
 }
 
+// binders returns, in order, the clusters that have a resource from the export.
+func (v *filteredView) binders(resource schema.GroupResource) []string {
+	known := v.policy.directory
+	all := known.Binders(v.export)
+	if !slices.Contains(all.Resources, resource) {
+		return nil
+	}
+	if v.scope.Single() {
+		all.Clusters = []string{v.scope.Workspace.Cluster}
+	}
+	// A cluster that binds the export may have a resource of the same name from elsewhere.
+	return slices.DeleteFunc(slices.Clone(all.Clusters), func(cluster string) bool {
+		return !slices.ContainsFunc(known.ClusterAPIs(cluster), func(api storage.API) bool {
+			return api.Export == v.export && api.Schema.Resource == resource
+		})
+	})
+}
+
 // inScope returns, in order, those of the clusters that are in the scope.
 func (v *filteredView) inScope(clusters []string) []string {
 	kept := make([]string, 0, len(clusters))
@@ -156,7 +174,6 @@ func (v *filteredView) Restrict(ctx context.Context, read Read) (*Permit, error)
 		return nil, err
 	}
 
-	binders := v.policy.directory.Binders(v.export)
 	var slicesInView storage.Allowlist
 	for _, resource := range read.Resources {
 		switch {
@@ -167,13 +184,19 @@ func (v *filteredView) Restrict(ctx context.Context, read Read) (*Permit, error)
 			slicesInView = v.policy.slices.inView(v.name, v.export, v.slice.selector)
 			permit.filters[resource] = storage.Filter{Allowed: []storage.Allowlist{slicesInView}}
 			permit.clusters[resource] = v.inScope(clustersOf(slicesInView))
-		case slices.Contains(binders.Resources, resource):
+		default:
 			permit.filters[resource] = storage.Filter{
 				Exports: []storage.ExportTerm{{Name: v.export.Name, Workspaces: []string{v.export.Workspace}, BoundOnly: true}},
 				Labels:  v.slice.selector,
 			}
-			permit.clusters[resource] = v.inScope(binders.Clusters)
+			permit.clusters[resource] = v.binders(resource)
 		}
+	}
+	permit.begin = func(_ context.Context, revision int64) error {
+		if revision != 0 && revision < v.slice.since {
+			return visibleSetChanged()
+		}
+		return nil
 	}
 	permit.lapse = func(ctx context.Context) error {
 		return poll(ctx, func() error {

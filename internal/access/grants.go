@@ -74,6 +74,8 @@ type grantSet struct {
 	unanswered, truncated bool
 	// partial says that somewhere the answer rests on proposed namespaces or names.
 	partial bool
+	// revision is that of the newest binding that may have a part in the grants.
+	revision int64
 }
 
 // grants asks first for the whole of what a read wants in each workspace, and
@@ -104,6 +106,9 @@ func (v *tenantView) grants(ctx context.Context, read Read) *grantSet {
 			}
 			wanted := t.extent(read.Verb, read.Namespace, read.Name)
 			whole, proposed := t.propose(read.Verb, resource, wanted.namespace != "" || t.api.Schema == nil || t.api.Schema.Namespaced, wanted)
+			if whole || len(proposed) > 0 {
+				granted.revision = max(granted.revision, t.revision)
+			}
 			var smaller []inquiry
 			for _, part := range proposed[:min(len(proposed), maxParts+1)] {
 				smaller = append(smaller, t.inquiry(read.Verb, part))

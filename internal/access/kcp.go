@@ -8,6 +8,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
@@ -22,12 +23,18 @@ import (
 // startupWait is how long a request waits for the indexes' first load.
 const startupWait = 10 * time.Second
 
+// HeadReader is the part of [storage.Reader] that the policy needs.
+type HeadReader interface {
+	Head(ctx context.Context) (storage.Head, error)
+}
+
 // KCPConfig is what the policy for kcp's users needs.
 type KCPConfig struct {
 	Options *KCPOptions
 	// Root reaches the root shard, with or without /clusters/root. Its
 	// credentials are used on every shard.
 	Root      *rest.Config
+	Reader    HeadReader
 	Feed      *feed.Feed
 	Directory *directory.Directory
 }
@@ -38,6 +45,7 @@ type KCPConfig struct {
 // on a SubjectAccessReview by the shard of its workspace.
 type KCP struct {
 	options   KCPOptions
+	reader    HeadReader
 	feed      *feed.Feed
 	directory *directory.Directory
 
@@ -45,6 +53,8 @@ type KCP struct {
 	rbac     *rbacIndex
 	slices   *sliceIndex
 	bindings *bindingIndex
+	// served holds a [served] for each recent read of a tenant.
+	served *cache.LRUExpireCache
 
 	// loaded is closed once tenants can be served, and bindingsLoaded once
 	// filtered views can. Few installations have those, so APIBindings are
@@ -71,6 +81,7 @@ func NewKCP(config KCPConfig) (*KCP, error) {
 	}
 	k := &KCP{
 		options:   *config.Options,
+		reader:    config.Reader,
 		feed:      config.Feed,
 		directory: config.Directory,
 		shards: &shardSet{
@@ -80,6 +91,7 @@ func NewKCP(config KCPConfig) (*KCP, error) {
 		rbac:           newRBACIndex(),
 		slices:         newSliceIndex(),
 		bindings:       newBindingIndex(),
+		served:         newServedReads(),
 		loaded:         make(chan struct{}),
 		bindingsLoaded: make(chan struct{}),
 		bindingsWanted: make(chan struct{}),

@@ -18,6 +18,8 @@ type Permit struct {
 	// clusters holds, in order, those in which each resource may have rows. A
 	// resource with a filter and no entry may have rows in any.
 	clusters map[schema.GroupResource][]string
+	// begin is nil if a watch may start from any revision.
+	begin func(ctx context.Context, revision int64) error
 	// lapse blocks until the permit no longer holds. It is nil if it always will.
 	lapse func(ctx context.Context) error
 }
@@ -39,6 +41,16 @@ func (p *Permit) Clusters(resource schema.GroupResource) (clusters []string, all
 	clusters, narrowed := p.clusters[resource]
 	_, allowed := p.Filter(resource)
 	return clusters, allowed && !narrowed
+}
+
+// BeginWatch must be called before a watch starts, with the revision that it goes
+// on from, or 0 if it starts with the current state or from now. It returns 410
+// if the caller could see something else at that revision.
+func (p *Permit) BeginWatch(ctx context.Context, revision int64) error {
+	if p.begin == nil {
+		return nil
+	}
+	return p.begin(ctx, revision)
 }
 
 // Wait blocks while the permit holds. It returns nil when ctx ends, and

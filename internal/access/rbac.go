@@ -48,6 +48,8 @@ type roleBinding struct {
 	namespace string
 	role      objectName
 	subjects  []subject
+	// revision is 0 outside the mirror.
+	revision int64
 }
 
 // rbacIndex finds the bindings of a caller. It is a feed.Handler of [rbacResources].
@@ -74,10 +76,10 @@ func (x *rbacIndex) Put(object *storage.Object) {
 		x.Delete(object.Key)
 		return
 	}
-	x.put(object.Key, decoded)
+	x.put(object.Key, object.Revision, decoded)
 }
 
-func (x *rbacIndex) put(key storage.Key, object rbacObject) {
+func (x *rbacIndex) put(key storage.Key, revision int64, object rbacObject) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	name := nameOf(key)
@@ -90,7 +92,7 @@ func (x *rbacIndex) put(key storage.Key, object rbacObject) {
 		return
 	}
 	x.unbind(name)
-	binding := &roleBinding{namespace: key.Namespace, role: objectName{cluster: key.Cluster, name: object.RoleRef.Name}}
+	binding := &roleBinding{namespace: key.Namespace, revision: revision, role: objectName{cluster: key.Cluster, name: object.RoleRef.Name}}
 	if object.RoleRef.Kind == "Role" {
 		binding.role.namespace = key.Namespace
 	}

@@ -20,6 +20,8 @@ type slice struct {
 	// export's workspace is as the slice spells it.
 	export   storage.ExportRef
 	selector labels.Requirements
+	// since is the revision from which the slice has had this view.
+	since int64
 	// invalid says why the slice has no view.
 	invalid error
 
@@ -44,6 +46,7 @@ func readSlice(object *storage.Object) *slice {
 	s := &slice{
 		uid:      string(decoded.Metadata.UID),
 		export:   storage.ExportRef{Workspace: cmp.Or(decoded.Spec.Export.Path, object.Cluster), Name: decoded.Spec.Export.Name},
+		since:    object.Revision,
 		invalid:  err,
 		labels:   decoded.Metadata.Labels,
 		servedBy: object.Export,
@@ -74,6 +77,9 @@ func (x *sliceIndex) Put(object *storage.Object) {
 	s := readSlice(object)
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	if old := x.byName[nameOf(object.Key)]; old != nil && old.sameView(s) {
+		s.since = old.since
+	}
 	x.byName[nameOf(object.Key)] = s
 }
 

@@ -133,7 +133,19 @@ func (v *tenantView) Restrict(ctx context.Context, read Read) (*Permit, error) {
 	if !v.scope.Single() || granted.partial {
 		permit.Warnings = append(permit.Warnings, v.policy.staleRBAC(granted.clusters())...)
 	}
+	if read.Verb == "list" && !read.Optional {
+		if err := v.remember(ctx, read, granted); err != nil {
+			return nil, err
+		}
+	}
+	permit.begin = func(ctx context.Context, revision int64) error {
+		if revision == 0 {
+			return v.remember(ctx, read, granted)
+		}
+		return v.resume(ctx, read, granted, revision)
+	}
 	permit.lapse = func(ctx context.Context) error {
+		defer v.keepServed(read, granted)
 		return poll(ctx, func() error {
 			ctx, cancel := context.WithTimeout(ctx, recheckTimeout)
 			defer cancel()

@@ -1,0 +1,113 @@
+package access
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/cache"
+)
+
+// An open watch ends when its caller's grants change. A change that falls between
+// a list and its watch, or between two watches, would go unnoticed, and leave an
+// informer without a workspace's objects for good. So the policy remembers the
+// grants under which it last served each read.
+
+const (
+	// servedLife is as long as a tenant can wait before resuming.
+	servedLife = 15 * time.Minute
+	maxServed  = 100_000
+)
+
+type digest [sha256.Size]byte
+
+// served is how a caller's read was last answered.
+type served struct {
+	verb   string
+	grants digest
+	// since is the oldest revision that was served under no other grants.
+	since int64
+}
+
+func newServedReads() *cache.LRUExpireCache { return cache.NewLRUExpireCache(maxServed) }
+
+// readKey is the same for a list and for the watch that follows it.
+func (v *tenantView) readKey(read Read) digest {
+	text := appendText(slices.Clone(v.who.digest[:]), v.scope.String(), read.Namespace, read.Name)
+	text = appendText(text, read.Clusters...)
+	for _, resource := range read.Resources {
+		text = appendText(text, resource.Group, resource.Resource)
+	}
+	return sha256.Sum256(text)
+}
+
+func (g *grantSet) digest(read Read) digest {
+	hash := sha256.New()
+	var text []byte
+	for _, resource := range read.Resources {
+		for _, grant := range g.rows[resource] {
+			text = appendText(text[:0], grant.Cluster, grant.Namespace, grant.Name)
+			hash.Write(text)
+		}
+		hash.Write([]byte{0})
+	}
+	return digest(hash.Sum(nil))
+}
+
+func (v *tenantView) lastServed(read Read) (served, bool) {
+	value, _ := v.policy.served.Get(v.readKey(read))
+	last, ok := value.(served)
+	return last, ok
+}
+
+// remember records that a read is about to be served afresh.
+func (v *tenantView) remember(ctx context.Context, read Read, granted *grantSet) error {
+	now := served{verb: read.Verb, grants: granted.digest(read)}
+	switch last, ok := v.lastServed(read); {
+	case ok && last.grants == now.grants:
+		now.since = last.since
+	case ok:
+		head, err := v.policy.reader.Head(ctx)
+		if err != nil {
+			return mirrorUnavailable(ctx, err)
+		}
+		now.since = head.Revision
+	default:
+		now.since = granted.revision
+	}
+	v.policy.served.Add(v.readKey(read), now, servedLife)
+	return nil
+}
+
+// resume returns 410 unless a watch from a revision carries on what was served then.
+func (v *tenantView) resume(ctx context.Context, read Read, granted *grantSet, revision int64) error {
+	now := served{verb: read.Verb, grants: granted.digest(read)}
+	last, ok := v.lastServed(read)
+	if !ok {
+		// Another replica served it, so only the mirror can tell of a newer grant.
+		last = served{grants: now.grants, since: granted.revision}
+	}
+	unchanged := last.grants == now.grants
+	if !unchanged && last.verb != read.Verb {
+		// A caller may be allowed to list more than to watch, or less.
+		listed := read
+		listed.Verb = last.verb
+		unchanged = v.grants(ctx, listed).digest(read) == last.grants
+	}
+	if !unchanged || revision < last.since {
+		return visibleSetChanged()
+	}
+	now.since = last.since
+	v.policy.served.Add(v.readKey(read), now, servedLife)
+	return nil
+}
+
+// keepServed starts the memory of a read afresh, for a watch that has outlasted it.
+func (v *tenantView) keepServed(read Read, granted *grantSet) {
+	last, ok := v.lastServed(read)
+	if !ok {
+		last = served{verb: read.Verb, grants: granted.digest(read)}
+	}
+	v.policy.served.Add(v.readKey(read), last, servedLife)
+}
