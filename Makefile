@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 
 TOOL := go run ./test/env/cmd/tool
 
-.PHONY: build tools test lint demo bench
+.PHONY: build tools test lint demo bench dist
 
 ## build: put the syncer, the apiserver and kcpedia in bin/
 build:
@@ -30,3 +30,7 @@ demo:
 ## bench: run the benchmark; ARGS passes flags to it
 bench:
 	go run ./test/bench $(ARGS)
+
+## dist: put release archives and checksums in dist/; VERSION and PLATFORMS choose
+dist:
+	hack/dist.sh
