@@ -103,7 +103,7 @@ func (o *Options) trustKCP(config *Config, root *rest.Config) (err error) {
 			return fmt.Errorf("--kcp-kubeconfig: %w", err)
 		}
 	}
-	policy, err := access.NewKCP(access.KCPConfig{Options: o.KCP, Root: root, Feed: config.Feed, Directory: config.Directory})
+	policy, err := access.NewKCP(access.KCPConfig{Options: o.KCP, Root: root, Reader: config.Reader, Feed: config.Feed, Directory: config.Directory})
 	if err != nil {
 		return err
 	}

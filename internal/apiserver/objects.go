@@ -41,7 +41,7 @@ func (v *view) openObjects(ctx context.Context) (*reader, error) {
 				return nil, err
 			}
 			var checked string
-			terms := watchTerms{lapses: []lapse{selected.permit.Wait}, complete: func() bool {
+			terms := watchTerms{permit: selected.permit, complete: func() bool {
 				apis := v.apisOf(v.visible)
 				if apis.Key == checked {
 					return true
@@ -51,9 +51,7 @@ func (v *view) openObjects(ctx context.Context) (*reader, error) {
 				return err == nil && slices.Equal(now, selected.resources)
 			}}
 			// A tenant's new workspace may bring resources that the permit knows nothing of.
-			if !v.visible.All() && v.mount.kind != access.MountFiltered {
-				terms.lapses = append(terms.lapses, v.waitForOtherWorkspaces)
-			}
+			terms.sameWorkspaces = !v.visible.All() && v.mount.kind != access.MountFiltered
 			return v.startWatch(ctx, plan, terms)
 		},
 	}, nil

@@ -51,7 +51,7 @@ func (v *view) openResource(ctx context.Context, request kubeapiserver.Request) 
 				return now != nil && slices.Contains(now.Versions, resource.Version)
 			}
 			// A caller who may read none of it has a watch that the permit alone ends.
-			terms := watchTerms{lapses: []lapse{v.permit.Wait}}
+			terms := watchTerms{permit: v.permit}
 			if served() {
 				terms.served = served
 			}

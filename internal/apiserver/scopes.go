@@ -64,7 +64,7 @@ func (v *view) openScopes(ctx context.Context, request kubeapiserver.Request) (*
 			if err != nil {
 				return nil, err
 			}
-			return v.startWatch(ctx, plan, watchTerms{lapses: []lapse{v.waitForOtherWorkspaces}, present: presentScope})
+			return v.startWatch(ctx, plan, watchTerms{sameWorkspaces: true, present: presentScope})
 		},
 	}, nil
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/access"
 	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
 	"github.com/kcpedia/kcpedia/internal/search"
+	"github.com/kcpedia/kcpedia/internal/web"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 )
 
@@ -51,7 +52,7 @@ func (c *Config) New() (*Server, error) {
 		scopes:   search.NewExecutor(scopeReader{c.Reader}),
 		requests: &limiter{limit: int64(c.Generic.MaxRequestsInFlight), gauge: inFlight.WithLabelValues("request")},
 		watches:  &limiter{limit: int64(c.MaxWatches), gauge: inFlight.WithLabelValues("watch")},
-		explorer: http.NotFoundHandler(),
+		explorer: web.Handler(),
 	}
 	registerMetrics()
 	c.Generic.RequestInfoResolver = requestInfoResolver{}

@@ -7,6 +7,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/kcpedia/kcpedia/internal/access"
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/internal/search"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
@@ -21,13 +22,12 @@ const (
 	recheckDelay = 250 * time.Millisecond
 )
 
-// lapse blocks while the caller may go on watching, and then says why not. It
-// returns nil when its context ends.
-type lapse func(context.Context) error
-
 // watchTerms say when a watch must end, beside its workspace going.
 type watchTerms struct {
-	lapses []lapse
+	// permit, unless nil, must go on holding.
+	permit *access.Permit
+	// sameWorkspaces says that the caller must be let into the same ones throughout.
+	sameWorkspaces bool
 	// served, unless nil, says whether the resource is still there.
 	served func() bool
 	// complete, unless nil, says whether the watch still has all of its sources.
@@ -46,17 +46,30 @@ type watcher struct {
 }
 
 func (v *view) startWatch(ctx context.Context, plan search.Watch, terms watchTerms) (kubeapiserver.Watcher, error) {
+	if terms.permit != nil {
+		resumed := plan.Revision
+		if plan.InitialEvents {
+			resumed = 0
+		}
+		if err := terms.permit.BeginWatch(ctx, resumed); err != nil {
+			return nil, err
+		}
+	}
 	source, err := v.server.Feed.Watch(ctx, feed.Request(plan))
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(ctx)
-	for _, lapsed := range terms.lapses {
-		go func() {
-			if err := lapsed(ctx); err != nil {
-				source.End(err)
-			}
-		}()
+	endOn := func(lapse func(context.Context) error) {
+		if err := lapse(ctx); err != nil {
+			source.End(err)
+		}
+	}
+	if terms.permit != nil {
+		go endOn(terms.permit.Wait)
+	}
+	if terms.sameWorkspaces {
+		go endOn(v.waitForOtherWorkspaces)
 	}
 	go v.guard(ctx, source, terms)
 	return &watcher{feed: source, stop: stop, present: terms.present}, nil

@@ -15,6 +15,8 @@ import (
 type Mapping struct {
 	Path string
 	Port int
+	// HeaderPrefix, if set, replaces X-Remote- in the names of the identity headers.
+	HeaderPrefix string
 }
 
 // FrontProxy routes /clusters/<path> to the right shard. Its Admin is in AdminGroup.
@@ -29,6 +31,9 @@ type mappingFileEntry struct {
 	BackendServerCA string `json:"backend_server_ca"`
 	ProxyClientCert string `json:"proxy_client_cert"`
 	ProxyClientKey  string `json:"proxy_client_key"`
+	UserHeader      string `json:"user_header,omitempty"`
+	GroupHeader     string `json:"group_header,omitempty"`
+	ExtraPrefix     string `json:"extra_header_prefix,omitempty"`
 }
 
 func (k *KCP) prepareFrontProxy(ctx context.Context, extra []Mapping) error {
@@ -37,14 +42,18 @@ func (k *KCP) prepareFrontProxy(ctx context.Context, extra []Mapping) error {
 		return err
 	}
 	var entries []mappingFileEntry
-	for _, m := range append([]Mapping{{"/clusters/", k.Root.Port}, {"/services/", k.Root.Port}}, extra...) {
-		entries = append(entries, mappingFileEntry{
+	for _, m := range append([]Mapping{{Path: "/clusters/", Port: k.Root.Port}, {Path: "/services/", Port: k.Root.Port}}, extra...) {
+		entry := mappingFileEntry{
 			Path:            m.Path,
 			Backend:         env.URL(m.Port),
 			BackendServerCA: k.ServingCAFile,
 			ProxyClientCert: k.ProxyClient.Cert,
 			ProxyClientKey:  k.ProxyClient.Key,
-		})
+		}
+		if m.HeaderPrefix != "" {
+			entry.UserHeader, entry.GroupHeader, entry.ExtraPrefix = m.HeaderPrefix+"User", m.HeaderPrefix+"Group", m.HeaderPrefix+"Extra-"
+		}
+		entries = append(entries, entry)
 	}
 	data, err := json.Marshal(entries)
 	if err != nil {

@@ -28,7 +28,15 @@ func Filtered(server *rest.Config, workspace, slice, scope string) *rest.Config 
 	return env.WithPath(server, "/services/filtered-apiexport/"+workspace+"/"+slice+"/clusters/"+scope)
 }
 
+// HeaderPrefix starts the identity headers that the front-proxy sends to an
+// apiserver with --access=kcp. It stands for a secret: older front-proxies pass on
+// a client's own X-Remote-Group.
+const HeaderPrefix = "X-Kcpedia-7f3a9c-"
+
 // Mappings make kcp's front-proxy send both of kcpedia's prefixes to an apiserver's port.
 func Mappings(port int) []kcp.Mapping {
-	return []kcp.Mapping{{Path: "/services/kcpedia/", Port: port}, {Path: "/services/filtered-apiexport/", Port: port}}
+	return []kcp.Mapping{
+		{Path: "/services/kcpedia/", Port: port, HeaderPrefix: HeaderPrefix},
+		{Path: "/services/filtered-apiexport/", Port: port, HeaderPrefix: HeaderPrefix},
+	}
 }

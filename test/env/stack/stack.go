@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -181,7 +182,13 @@ func StartAPIServer(ctx context.Context, options Options) (_ *APIServer, err err
 	return s, nil
 }
 
-func kcpAuthenticationFlags(k *kcp.KCP) []string { return k.AuthenticationFlags() }
+func kcpAuthenticationFlags(k *kcp.KCP) []string {
+	flags := k.AuthenticationFlags()
+	for i := range flags {
+		flags[i] = strings.Replace(flags[i], "=X-Remote-", "="+HeaderPrefix, 1)
+	}
+	return flags
+}
 
 // NewAPIServer is StartAPIServer for a test.
 func NewAPIServer(t testing.TB, options Options) *APIServer {

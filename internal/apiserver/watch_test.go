@@ -1,0 +1,90 @@
+package apiserver_test
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/kcpedia/kcpedia/internal/directory"
+	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+)
+
+func TestASubtreesWatchTakesInNewWorkspaces(t *testing.T) {
+	t.Parallel()
+	s, m := startMirrored(t)
+	next := s.watch("/clusters/root:acme:*" + widgetsPath)
+	m.Put(widgets, "c3", object("Widget", "outside", "red"))
+	m.addWorkspace("c1", "lab", "c4", widgets)
+	m.Put(widgets, "c4", object("Widget", "inside", "red"))
+	equal(t, "the event", next(), "ADDED inside")
+}
+
+func TestAWatchEndsAfterTheDeletionsWhenItsResourceOrWorkspaceGoes(t *testing.T) {
+	t.Parallel()
+	for name, remove := range map[string]func(*mirror){
+		"resource":  func(m *mirror) { m.serve("c3") },
+		"workspace": func(m *mirror) { m.Delete(directory.LogicalClusters, "c3", "", "cluster") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s, m := startMirrored(t)
+			next, wider := s.watch("/clusters/root:globex"+widgetsPath), s.watch(widgetsPath)
+			m.Delete(widgets, "c3", "default", "cart")
+			remove(m)
+			equal(t, "the last event", next(), "DELETED cart")
+			equal(t, "what follows", next(), "end")
+			s.get(http.StatusNotFound, "/clusters/root:globex"+widgetsPath)
+
+			m.Put(widgets, "c2", object("Widget", "later", "red"))
+			equal(t, "a wider watch", wider()+", "+wider(), "DELETED cart, ADDED later")
+		})
+	}
+}
+
+func TestAWatchOfObjectsExpiresWhenAResourceJoinsIt(t *testing.T) {
+	t.Parallel()
+	s, m := startMirrored(t)
+	next := s.watch("/clusters/root:globex" + own + "/objects")
+	m.serve("c2", widgets, gadgets)
+	m.Put(widgets, "c3", object("Widget", "new", "red"))
+	equal(t, "after a change elsewhere", next(), "ADDED new")
+	m.serve("c3", widgets, gadgets)
+	equal(t, "after a change in the scope", next(), "ERROR 410")
+}
+
+func TestShutdownEndsWatchesCleanly(t *testing.T) {
+	t.Parallel()
+	s, _ := startMirrored(t)
+	next := s.watch(own + "/scopes/*/proxy" + widgetsPath)
+	s.stop()
+	equal(t, "the watch", next(), "end")
+}
+
+func TestAWatchBehindAMountOutlivesTheRequestTimeout(t *testing.T) {
+	t.Parallel()
+	s, m := startMirrored(t)
+	path := own + "/scopes/*/proxy" + widgetsPath
+	revision := s.get(http.StatusOK, path).Get("metadata.resourceVersion").Str
+	m.Put(widgets, "c2", object("Widget", "later", "red"))
+	got := s.get(http.StatusOK, path+"?watch=1&timeout=1ns&timeoutSeconds=2&resourceVersion="+revision)
+	equal(t, "the event", got.Get("object.metadata.name").Str, "later")
+	s.get(http.StatusGatewayTimeout, path+"?timeout=1ns")
+}
+
+func TestAPastTimeResolvesAWorkspaceThatHasGone(t *testing.T) {
+	t.Parallel()
+	s, m := startMirrored(t)
+	then := url.QueryEscape(time.Now().Format(time.RFC3339Nano))
+	m.Delete(widgets, "c3", "default", "cart")
+	m.serve("c3")
+	m.Delete(directory.LogicalClusters, "c3", "", "cluster")
+	m.Delete(storagetest.Workspaces, "root", "", "globex")
+	m.addWorkspace("root", "globex", "c4", widgets)
+	m.Put(widgets, "c4", object("Widget", "successor", "red"))
+
+	for _, scope := range []string{"root:globex", "root:globex:*", "c3"} {
+		equal(t, scope, s.get(http.StatusOK, "/clusters/"+scope+widgetsPath+"?at="+then).values("items.#.metadata.name"), "cart")
+	}
+	s.get(http.StatusNotFound, "/clusters/c4"+widgetsPath+"?at="+then)
+}
