@@ -79,6 +79,7 @@ func NewKCP(config KCPConfig) (*KCP, error) {
 	if err != nil {
 		return nil, err
 	}
+	registerMetrics()
 	k := &KCP{
 		options:   *config.Options,
 		reader:    config.Reader,

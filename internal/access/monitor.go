@@ -45,6 +45,7 @@ const (
 // a syncer can lag or die long before its streams are called stale, and the
 // shard-wide policy in system:admin is not mirrored.
 type monitor struct {
+	shard     string
 	endpoint  endpoint
 	bootstrap *bootstrapPolicy
 
@@ -60,8 +61,8 @@ type monitor struct {
 	changed    map[string]time.Time
 }
 
-func newMonitor(address endpoint) *monitor {
-	return &monitor{endpoint: address, bootstrap: newBootstrapPolicy(address), changed: map[string]time.Time{}}
+func newMonitor(shard string, address endpoint) *monitor {
+	return &monitor{shard: shard, endpoint: address, bootstrap: newBootstrapPolicy(address), changed: map[string]time.Time{}}
 }
 
 // lastChange returns when a cluster's policy may last have changed, which is now
@@ -101,6 +102,7 @@ func (m *monitor) run(ctx context.Context) {
 	running.Go(func() { m.bootstrap.run(ctx) })
 	wait.NonSlidingUntilWithContext(ctx, m.ping, pingInterval)
 	running.Wait()
+	policyWatched.DeleteLabelValues(m.shard)
 }
 
 // ping tells a quiet shard from a connection that has died without closing.
@@ -124,6 +126,11 @@ func (m *monitor) ping(ctx context.Context) {
 		}
 		maps.DeleteFunc(m.changed, func(_ string, at time.Time) bool { return sent.Sub(at) > longLife+settleTime })
 	})
+	watched := 0.0
+	if now := time.Now(); m.lastChange("", now).Before(now) {
+		watched = 1
+	}
+	policyWatched.WithLabelValues(m.shard).Set(watched)
 }
 
 // follow keeps one resource watched until ctx ends.

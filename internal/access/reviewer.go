@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -78,13 +79,18 @@ type reviewer struct {
 	endpoint endpoint
 	monitor  *monitor
 	slots    chan struct{}
+	// complaints keeps an outage from filling the log.
+	complaints rate.Sometimes
 
 	mu      sync.RWMutex
 	answers map[answerKey]*answer
 }
 
 func newReviewer(ctx context.Context, address endpoint, m *monitor, maxReviews int) *reviewer {
-	return &reviewer{ctx: ctx, endpoint: address, monitor: m, slots: make(chan struct{}, maxReviews), answers: map[answerKey]*answer{}}
+	return &reviewer{
+		ctx: ctx, endpoint: address, monitor: m, slots: make(chan struct{}, maxReviews),
+		complaints: rate.Sometimes{Interval: time.Minute}, answers: map[answerKey]*answer{},
+	}
 }
 
 // cached returns a usable answer, or nil.
@@ -132,8 +138,14 @@ func (r *reviewer) start(ctx context.Context, who *identity, q *question, key an
 	go func(q question) {
 		defer func() { <-r.slots }()
 		defer close(a.done)
-		if a.allowed, a.err = r.send(who, q); a.err != nil {
-			klog.FromContext(r.ctx).V(2).Info("A review failed", "cluster", q.cluster, "err", a.err)
+		switch a.allowed, a.err = r.send(who, q); {
+		case a.err != nil:
+			reviewsTotal.WithLabelValues(r.monitor.shard, "unanswered").Inc()
+			r.complaints.Do(func() { klog.FromContext(r.ctx).Error(a.err, "A review got no answer", "cluster", q.cluster) })
+		case a.allowed:
+			reviewsTotal.WithLabelValues(r.monitor.shard, "allowed").Inc()
+		default:
+			reviewsTotal.WithLabelValues(r.monitor.shard, "refused").Inc()
 		}
 	}(*q)
 	return a, nil

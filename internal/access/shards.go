@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
 	"k8s.io/klog/v2"
 
+	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -52,7 +52,7 @@ func (s *shardSet) all() map[string]*shard {
 }
 
 func (s *shardSet) Put(object *storage.Object) {
-	address := endpoint{url: strings.TrimRight(gjson.GetBytes(object.Body, "spec.baseURL").Str, "/"), client: s.client}
+	address := endpoint{url: strings.TrimRight(kcp.ShardURL(object.Body), "/"), client: s.client}
 	if object.Name == object.Shard {
 		address = s.root
 	}
@@ -67,7 +67,7 @@ func (s *shardSet) Put(object *storage.Object) {
 	}
 
 	ctx, stop := context.WithCancel(klog.NewContext(s.ctx, logger))
-	added := &shard{endpoint: address, monitor: newMonitor(address), stop: stop}
+	added := &shard{endpoint: address, monitor: newMonitor(strings.Clone(object.Name), address), stop: stop}
 	added.reviewer = newReviewer(ctx, address, added.monitor, s.maxReviews)
 	s.running.Go(func() { added.monitor.run(ctx) })
 	s.running.Go(func() { added.reviewer.sweep(ctx) })
