@@ -37,6 +37,8 @@ type Client struct {
 	base        string
 	credentials Credentials
 	outages     atomic.Int64
+	// boot holds one value, and is the lock on it.
+	boot chan boot
 
 	mu        sync.Mutex
 	transport *http.Transport
@@ -48,7 +50,9 @@ type Client struct {
 
 // New returns a client for the shard at a base URL. It connects to nothing.
 func New(base string, credentials Credentials) *Client {
-	return &Client{base: strings.TrimSuffix(base, "/"), credentials: credentials}
+	c := &Client{base: strings.TrimSuffix(base, "/"), credentials: credentials, boot: make(chan boot, 1)}
+	c.boot <- boot{}
+	return c
 }
 
 // Close closes the connections that are not in use.
@@ -154,7 +158,7 @@ func (c *Client) open(ctx context.Context, path string, query url.Values, header
 		defer b.cancel(nil)
 		return nil, c.unanswered(b, err)
 	}
-	b.reader = response.Body
+	b.reader, b.header = response.Body, response.Header
 	if response.StatusCode != http.StatusOK {
 		defer b.close()
 		if response.StatusCode == http.StatusUnauthorized {
@@ -187,6 +191,7 @@ type body struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	reader io.ReadCloser
+	header http.Header
 	timer  *time.Timer
 	limit  time.Duration
 }

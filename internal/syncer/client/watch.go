@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -73,31 +71,4 @@ func (w *Watch) Next() (Event, error) {
 		return event, nil
 	}
 	return Event{}, fmt.Errorf("the watch sent an event of type %q", printable(string(event.Type)))
-}
-
-var tooOld = regexp.MustCompile(`too old resource version: 1 \((\d+)\)`)
-
-// Horizon returns the oldest resourceVersion that the shard can watch a
-// collection from, or "" if it does not say. It stays the same until the shard
-// restarts or its watch cache overflows.
-func (c *Client) Horizon(ctx context.Context, collection Collection) (string, error) {
-	start := time.Now()
-	w, err := c.Watch(ctx, collection, "1", time.Second)
-	if err == nil {
-		defer w.Close()
-		_, err = w.Next()
-	}
-	refusal := Refusal(err)
-	switch {
-	case refusal.Code == http.StatusGone:
-		if match := tooOld.FindStringSubmatch(refusal.Message); match != nil {
-			return match[1], nil
-		}
-		return "", nil
-	case errors.Is(err, io.EOF) && time.Since(start) < time.Second/2:
-		return "", ErrEndedAtOnce
-	case errors.Is(err, io.EOF):
-		return "", nil
-	}
-	return "", err
 }

@@ -194,7 +194,7 @@ func (r *reconciler) start(ctx context.Context, sink sink, kind string) {
 	r.entries[key].stream, r.entries[key].stop = s, func() { cancel(); <-done }
 	r.mu.Unlock()
 
-	klog.FromContext(ctx).V(1).Info("Starting a stream", "resource", Name(key), "identity", key.Identity)
+	klog.FromContext(ctx).V(3).Info("Starting a stream", "resource", Name(key), "identity", key.Identity)
 	r.running.Go(func() {
 		defer close(done)
 		if key.Resource.GroupResource() != kcp.Workspaces {

@@ -24,6 +24,7 @@ const (
 	pageBytes = 16 << 20
 	// pageAttempts is how often one page is asked for before the list starts again.
 	pageAttempts = 5
+	bootAge      = 30 * time.Second
 )
 
 var errStillServed = errors.New("kcp still serves the resource in the cluster")
@@ -37,6 +38,7 @@ type listing struct {
 	token   string
 	// resourceVersion is that of the first page.
 	resourceVersion string
+	boot            string
 	done            bool
 }
 
@@ -47,6 +49,9 @@ func (p *part) list() error {
 	l := &listing{part: p, batcher: newBatcher(p, true, abort), limit: firstPage}
 	outages := p.stream.Client.Outages()
 
+	// An answer from before a restart only costs another list, so it may be old.
+	// Without one the list is no less right.
+	l.boot, _ = p.stream.Client.Boot(ctx, time.Now().Add(-bootAge))
 	err := l.pages(ctx)
 	if err := l.batcher.wait(); err != nil {
 		return err
@@ -148,7 +153,7 @@ func (l *listing) begin() error {
 }
 
 func (l *listing) end() position {
-	return position{Fingerprint: l.fingerprint, ResourceVersion: l.resourceVersion}
+	return position{Fingerprint: l.fingerprint, ResourceVersion: l.resourceVersion, Boot: l.boot}
 }
 
 // leave clears a cluster that no longer serves the stream. It asks kcp first:

@@ -14,14 +14,14 @@ import (
 // A shard that was restored from a backup gives out the same resourceVersions
 // again, and accepts a watch from any of them. So a watch that resumes starts
 // one event early, and must get the Witness again. Until there has been an event,
-// the shard's Horizon stands in: it moves when the shard restarts. With neither,
-// or when the test fails, the part is listed.
+// the shard must still have the Boot that it had at the list, since a restore
+// needs a restart. With neither, or when the test fails, the part is listed.
 type position struct {
 	Fingerprint     string `json:"schema"`
 	ResourceVersion string `json:"resourceVersion"`
 	// Witness is a digest of the first event at ResourceVersion.
 	Witness string `json:"witness,omitempty"`
-	Horizon string `json:"horizon,omitempty"`
+	Boot    string `json:"boot,omitempty"`
 }
 
 // parsePosition returns the zero position for a checkpoint that cannot be read.

@@ -76,7 +76,7 @@ func (p *part) follow(ctx context.Context, abort context.CancelFunc, batcher *ba
 		from = p.unbroken.resourceVersion
 	case p.position.beforeWitness() != "":
 		from, needsWitness = p.position.beforeWitness(), true
-	case p.position.Horizon == "":
+	case p.position.Boot == "":
 		return errUnproven
 	}
 
@@ -90,8 +90,8 @@ func (p *part) follow(ctx context.Context, abort context.CancelFunc, batcher *ba
 	if needsWitness {
 		err = p.checkWitness(w, abort)
 		from = p.position.ResourceVersion
-	} else {
-		err = p.checkHorizon(ctx, unbroken, batcher)
+	} else if !unbroken {
+		err = p.checkBoot(ctx, start)
 	}
 	if err != nil {
 		return err
@@ -132,26 +132,12 @@ func (p *part) checkWitness(w *client.Watch, abort context.CancelFunc) error {
 	return nil
 }
 
-// checkHorizon tests the position's horizon, or learns it while the position is
-// known to be good. For one cluster, a list costs no more than the question.
-func (p *part) checkHorizon(ctx context.Context, unbroken bool, batcher *batcher) error {
-	if unbroken && (p.cluster != "" || p.position.Witness != "" || p.position.Horizon != "") {
-		return nil
-	}
-	horizon, err := p.stream.Client.Horizon(ctx, p.collection())
-	switch {
-	case !unbroken && err != nil:
-		return err
-	case !unbroken && horizon != p.position.Horizon:
+func (p *part) checkBoot(ctx context.Context, opened time.Time) error {
+	boot, err := p.stream.Client.Boot(ctx, opened)
+	if err == nil && boot != p.position.Boot {
 		return errUnproven
-	case !unbroken || horizon == "":
-		return nil
 	}
-	p.position.Horizon = horizon
-	if err := batcher.add(storage.Op{}, p.position); err != nil {
-		return err
-	}
-	return batcher.wait()
+	return err
 }
 
 // consume passes events to the batcher until the watch ends. It returns the last

@@ -50,7 +50,7 @@ func Start(shards ...string) (*KCP, error) {
 		return nil, err
 	}
 	k.Root = k.newWorkspace("root", "root", root)
-	k.Root.Bind(shardsExport)
+	k.Root.Bind(ShardsExport)
 	root.Announce()
 	for _, name := range shards {
 		if _, err := k.AddShard(name); err != nil {

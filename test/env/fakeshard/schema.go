@@ -62,8 +62,8 @@ var (
 	Workspaces = kcpSchema("workspaces.tenancy.kcp.io", "Workspace")
 	Shards     = kcpSchema("shards.core.kcp.io", "Shard")
 
-	tenancyExport = &Export{Cluster: "root", Name: "tenancy.kcp.io", Schema: Workspaces}
-	shardsExport  = &Export{Cluster: "root", Name: "shards.core.kcp.io", Schema: Shards}
+	TenancyExport = &Export{Cluster: "root", Name: "tenancy.kcp.io", Schema: Workspaces}
+	ShardsExport  = &Export{Cluster: "root", Name: "shards.core.kcp.io", Schema: Shards}
 )
 
 func builtIn(resource, kind string, namespaced bool) *Schema {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,7 +30,7 @@ type request struct {
 func (s *Shard) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	s.kcp.mu.RLock()
-	authority := s.kcp.trust.name
+	authority, boots := s.kcp.trust.name, s.boots
 	s.kcp.mu.RUnlock()
 	if peers := r.TLS.PeerCertificates; len(peers) == 0 || peers[0].Issuer.CommonName != authority {
 		refuse(w, http.StatusUnauthorized, "Unauthorized", "")
@@ -46,6 +47,8 @@ func (s *Shard) serve(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case path[0] == "readyz":
 		_, _ = io.WriteString(w, "ok")
+	case path[0] == "metrics":
+		w.Header().Set("Process-Start-Time-Unix", strconv.Itoa(boots))
 	case path[0] == "version":
 		_, _ = io.WriteString(w, `{"major":"1","minor":"36","gitVersion":"v1.36.0+fake"}`)
 	case len(path) == 1 && path[0] == "apis":

@@ -23,9 +23,11 @@ type Shard struct {
 	port     int
 	server   *http.Server
 	listener net.Listener
-	removed  bool
-	backup   *state
-	faults   []*injected
+	// boots counts the shard's starts.
+	boots   int
+	removed bool
+	backup  *state
+	faults  []*injected
 	// disturbed is closed when open watches must look at the faults again.
 	disturbed chan struct{}
 	cursors   map[string]*cursor
@@ -47,7 +49,7 @@ func (k *KCP) startShard(name string) (*Shard, error) {
 		s.write(api{schema: CRDs}, objectKey{cluster: "system:system-crds", name: crd.Resource.String()}, crd.crd(true))
 	}
 	s.write(api{schema: LogicalClusters}, objectKey{cluster: "system:shard", name: "cluster"}, "")
-	s.bind("system:shard", tenancyExport, Workspaces)
+	s.bind("system:shard", TenancyExport, Workspaces)
 	k.mu.Unlock()
 	return s, s.Start()
 }
@@ -72,8 +74,7 @@ func (s *Shard) Start() error {
 	if err != nil {
 		return fmt.Errorf("start shard %s: %w", s.Name, err)
 	}
-	// As kcp does, the shard writes something of its own as it starts.
-	s.resourceVersion++
+	s.boots++
 	s.state, s.cursors = s.restarted(), map[string]*cursor{}
 	server := &http.Server{
 		Handler:   http.HandlerFunc(s.serve),

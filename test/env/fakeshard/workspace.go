@@ -26,7 +26,7 @@ func (k *KCP) newWorkspace(path, cluster string, shard *Shard) *Workspace {
 	w := &Workspace{Path: path, Cluster: cluster, kcp: k, shard: shard}
 	k.workspaces[cluster] = w
 	shard.write(api{schema: LogicalClusters}, objectKey{cluster: cluster, name: "cluster"}, `"status":{"phase":"Ready"}`)
-	shard.bind(cluster, tenancyExport, Workspaces)
+	shard.bind(cluster, TenancyExport, Workspaces)
 	return w
 }
 
@@ -208,4 +208,12 @@ func (k *KCP) Objects(resources ...*Schema) []Object {
 		}
 	}
 	return objects
+}
+
+// BindUnseen serves an export's resource with no APIBinding to show for it yet,
+// as it looks to a client whose watch of the bindings is behind.
+func (w *Workspace) BindUnseen(export *Export) {
+	w.kcp.mu.Lock()
+	defer w.kcp.mu.Unlock()
+	w.shard.apis[apiKey{w.Cluster, export.Schema.Resource}] = api{schema: export.Schema, export: export}
 }

@@ -1,0 +1,189 @@
+package syncer_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env/fakeshard"
+)
+
+// flakyStore fails some writes, half of them after they have committed.
+type flakyStore struct {
+	storage.Store
+	// percent is the share of writes that fail.
+	percent atomic.Int64
+
+	mu     sync.Mutex
+	random *rand.Rand
+}
+
+func (f *flakyStore) maybe(write func() error) error {
+	f.mu.Lock()
+	fails, commits := f.random.Int64N(100) < f.percent.Load(), f.random.IntN(2) == 0
+	f.mu.Unlock()
+	if !fails {
+		return write()
+	}
+	if commits {
+		_ = write()
+	}
+	return storage.ErrUnavailable
+}
+
+func (f *flakyStore) Apply(ctx context.Context, lease storage.Lease, batch storage.Batch) error {
+	return f.maybe(func() error { return f.Store.Apply(ctx, lease, batch) })
+}
+
+func (f *flakyStore) BeginList(ctx context.Context, lease storage.Lease, part storage.Part) error {
+	return f.maybe(func() error { return f.Store.BeginList(ctx, lease, part) })
+}
+
+func (f *flakyStore) EndList(ctx context.Context, lease storage.Lease, part storage.Part, checkpoint string) error {
+	return f.maybe(func() error { return f.Store.EndList(ctx, lease, part, checkpoint) })
+}
+
+func (f *flakyStore) SetAPIs(ctx context.Context, lease storage.Lease, clusters []storage.ClusterAPIs) error {
+	return f.maybe(func() error { return f.Store.SetAPIs(ctx, lease, clusters) })
+}
+
+func (f *flakyStore) Retire(ctx context.Context, lease storage.Lease, stream storage.Stream) error {
+	return f.maybe(func() error { return f.Store.Retire(ctx, lease, stream) })
+}
+
+func (f *flakyStore) Report(ctx context.Context, lease storage.Lease, reports []storage.StreamReport) error {
+	return f.maybe(func() error { return f.Store.Report(ctx, lease, reports) })
+}
+
+// model makes random writes and faults. Its schemas all serve v1, so that an
+// object never leaves a version and comes back with the same UID.
+type model struct {
+	*world
+	*rand.Rand
+	flaky      *flakyStore
+	syncer     *running
+	workspaces []*fakeshard.Workspace
+	// heal undoes the faults in force.
+	heal []func()
+}
+
+var (
+	rivalExport   = &fakeshard.Export{Cluster: "root", Name: "rival", Schema: custom("widgets", "Widget", "rival", "v1")}
+	widgetSchemas = []*fakeshard.Schema{widgets, custom("widgets", "Widget", "one", "v1"), custom("widgets", "Widget", "two", "v1")}
+	gadgetSchemas = []*fakeshard.Schema{gadgets, custom("gadgets", "Gadget", "one", "v1")}
+	faultyAPIs    = []*fakeshard.Schema{nil, widgets, gadgets, fakeshard.APIBindings, fakeshard.CRDs, fakeshard.LogicalClusters, fakeshard.Workspaces}
+	faults        = []fakeshard.Fault{
+		{Code: http.StatusGone}, {Code: http.StatusTooManyRequests}, {Code: http.StatusGatewayTimeout},
+		{Code: http.StatusNotFound, WildcardOnly: true}, {Cut: true}, {Silent: true}, {Body: "{}"},
+	}
+)
+
+func pick[T any](m *model, values ...T) T { return values[m.IntN(len(values))] }
+
+func (m *model) write() {
+	w, resource, name := pick(m, m.workspaces...), pick(m, widgets, widgets, gadgets, fakeshard.RoleBindings), fmt.Sprint("object-", m.IntN(6))
+	if m.IntN(4) == 0 {
+		w.Delete(resource, "default", name)
+	} else {
+		put(w, resource, m.IntN(1000), name)
+	}
+}
+
+func (m *model) changeAPIs() {
+	switch w := pick(m, m.workspaces...); m.IntN(9) {
+	case 0:
+		w.Unbind(pick(m, widgetsExport, rivalExport))
+	case 1:
+		w.Bind(rivalExport)
+	case 2:
+		w.BindAs(widgetsExport, pick(m, widgetSchemas...))
+	case 3:
+		next := pick(m, widgetSchemas...)
+		for _, w := range m.workspaces {
+			w.BindAs(widgetsExport, next)
+		}
+	case 4, 5:
+		w.Install(pick(m, gadgetSchemas...), true)
+	case 6:
+		w.Uninstall(gadgets)
+	case 7:
+		m.workspaces = append(m.workspaces, pick(m, m.near, m.far).Create(fmt.Sprint("w", m.Uint32()), pick(m, "root", "beta")))
+	default:
+		if w != m.near && w != m.far {
+			w.Destroy()
+			m.workspaces = slices.DeleteFunc(m.workspaces, func(other *fakeshard.Workspace) bool { return other == w })
+		}
+	}
+}
+
+func (m *model) disturb() {
+	switch shard := m.Shard(pick(m, "root", "beta")); m.IntN(9) {
+	case 0:
+		shard.Stop()
+		m.heal = append(m.heal, func() { m.check(shard.Start()) })
+	case 1:
+		shard.Compact()
+	case 2:
+		m.syncer.stop()
+		m.syncer = m.start(resources("bound", "crds"))
+	case 3:
+		m.flaky.percent.Store(30)
+		m.heal = append(m.heal, func() { m.flaky.percent.Store(0) })
+	case 4:
+		w := pick(m, m.near, m.far)
+		w.SetInactive(true)
+		m.heal = append(m.heal, func() { w.SetInactive(false) })
+	default:
+		fault := pick(m, faults...)
+		fault.Resource = pick(m, faultyAPIs...)
+		lift, _ := shard.Inject(fault)
+		m.heal = append(m.heal, lift)
+	}
+}
+
+func (m *model) healOne() {
+	if len(m.heal) > 0 {
+		m.heal[0]()
+		m.heal = m.heal[1:]
+	}
+}
+
+func TestRandomWritesAndFaultsEndEqual(t *testing.T) {
+	for seed := range uint64(8) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			w := newWorld(t)
+			m := &model{world: w, Rand: rand.New(rand.NewPCG(seed, 1)), workspaces: []*fakeshard.Workspace{w.near, w.far, w.other}}
+			m.flaky = &flakyStore{Store: w.store, random: rand.New(rand.NewPCG(seed, 2))}
+			w.store, w.mirrored = m.flaky, append(w.mirrored, gadgets)
+			m.syncer = w.synced(resources("bound", "crds"))
+
+			for range 2 {
+				for range 400 {
+					switch n := m.IntN(100); {
+					case n < 3:
+						m.disturb()
+					case n < 7:
+						m.healOne()
+					case n < 15:
+						m.changeAPIs()
+					default:
+						m.write()
+					}
+					// The pauses decide which events the syncer sees before the next.
+					time.Sleep(time.Duration(m.IntN(25)) * time.Millisecond)
+				}
+				for len(m.heal) > 0 {
+					m.healOne()
+				}
+				w.converge()
+			}
+		})
+	}
+}
