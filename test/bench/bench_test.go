@@ -1,0 +1,45 @@
+package main
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+func TestASmallRunChecksAndReportsEveryScenario(t *testing.T) {
+	var report strings.Builder
+	b := &bench{objects: 2000, perWorkspace: 200, watchers: 100, budget: 20 * time.Millisecond, out: &report}
+	if err := b.run(t.Context(), strings.Split(allScenarios, ",")); err != nil {
+		t.Fatalf("%v\n%s", err, &report)
+	}
+	for _, row := range []string{"Initial sync", "Apiserver's peak memory", "Subtree", "Updates to random objects", "Events, none lost", "From sending the write"} {
+		if !strings.Contains(report.String(), "| "+row) {
+			t.Errorf("the report has no row %q:\n%s", row, &report)
+		}
+	}
+}
+
+func TestAWrongAnswerIsNotTimed(t *testing.T) {
+	w := widgets{clusters: []string{"a"}, perCluster: 100}
+	item := func(i int) string { return string(w.appendJSON(nil, i, 0, 1)) }
+	for name, test := range map[string]struct {
+		items    []string
+		anyOrder bool
+		right    bool
+	}{
+		"the page":            {items: []string{item(1), item(2)}, right: true},
+		"another order":       {items: []string{item(2), item(1)}},
+		"other matches":       {items: []string{item(3), item(1)}, anyOrder: true, right: true},
+		"a repeat":            {items: []string{item(1), item(1)}, anyOrder: true},
+		"not a match":         {items: []string{item(1), item(4)}, anyOrder: true},
+		"too few":             {items: []string{item(1)}},
+		"a change of content": {items: []string{item(1), strings.Replace(item(2), "Running", "Stopped", 1)}},
+	} {
+		answer := gjson.Parse(`{"items":[` + strings.Join(test.items, ",") + "]}")
+		if err := w.check(answer, expectation{matches: []int{1, 2, 3}, limit: 2, anyOrder: test.anyOrder}); (err == nil) != test.right {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// work is one question, as each of the three is asked it.
+type work struct {
+	name       string
+	ours, peer request
+	// floor is the rest of a SELECT on the floor's table.
+	floor string
+	want  expectation
+	// ordered says that Clusterpedia is asked for an order. Where a question needs
+	// none it is not, which is quicker for it.
+	ordered bool
+}
+
+func comparedWork(w widgets, deepToken string) []work {
+	const peer = "/apis/clusterpedia.io/v1beta1/resources"
+	page := func(query string) (ours, theirs request) {
+		query = fmt.Sprintf("%s?limit=%d%s", widgetsPath, pageSize, query)
+		return request{path: query}, request{path: peer + query + "&withRemainingCount=false"}
+	}
+	filtered := func(name, query, condition string, test func(int) bool) work {
+		ours, theirs := page(query)
+		return work{name: name, ours: ours, peer: theirs, floor: "WHERE " + condition + floorPage, want: expectation{matches: w.where(test), limit: pageSize}}
+	}
+	one, deep, cluster := w.len()/2, w.deepOffset(), w.clusters[1]
+	get := fmt.Sprintf("/clusters/%s/apis/bench.example.io/v1/namespaces/%s/widgets/%s", w.cluster(one), w.namespace(one), w.name(one))
+	inCluster := "/clusters/" + cluster + widgetsPath
+
+	first := filtered("First page of 500", "", "true", func(int) bool { return true })
+	tabled, deeper, newest := first, first, first
+	tabled.name, tabled.ours.accept, tabled.peer.accept = "First page as a table", asTable, asTable
+
+	deeper.name, deeper.want.from = fmt.Sprintf("Page at %d", deep), deep
+	deeper.ours.path += "&continue=" + deepToken
+	deeper.peer.path += fmt.Sprint("&continue=", deep)
+	deeper.floor = fmt.Sprintf("WHERE (cluster, namespace, name) >= ('%s', '%s', '%s')%s", w.cluster(deep), w.namespace(deep), w.name(deep), floorPage)
+
+	newest.name, newest.ordered, newest.want.matches = "Newest 500", true, w.newest(pageSize)
+	newest.ours, newest.peer = page("&orderby=created_at+desc")
+	newest.floor = fmt.Sprint("ORDER BY created_at DESC LIMIT ", pageSize)
+
+	return []work{
+		{
+			name: "Get", ours: request{path: get}, peer: request{path: peer + get}, want: expectation{matches: []int{one}},
+			floor: fmt.Sprintf("WHERE (cluster, namespace, name) = ('%s', '%s', '%s')", w.cluster(one), w.namespace(one), w.name(one)),
+		},
+		first, tabled, deeper, newest,
+		filtered("Rare label", "&labelSelector="+rareLabel, `labels @> '{"canary":"true"}'`, w.rareLabel),
+		filtered("Common label", "&labelSelector="+commonLabel, `labels @> '{"tier":"frontend"}'`, w.common),
+		{
+			name:  "Count by label",
+			ours:  request{path: "/apis/kcpedia.io/v1alpha1/counts?resources=widgets.bench.example.io&labelSelector=" + commonLabel},
+			peer:  request{path: peer + widgetsPath + "?limit=1&withRemainingCount=true&labelSelector=" + commonLabel},
+			floor: `WHERE labels @> '{"tier":"frontend"}'`, want: expectation{matches: w.where(w.common), counted: true},
+		},
+		{
+			name: fmt.Sprint("Unpaged list of ", w.perCluster),
+			ours: request{path: inCluster}, peer: request{path: peer + inCluster + "?withRemainingCount=false"},
+			floor: "WHERE cluster = '" + cluster + "' ORDER BY namespace, name",
+			want:  expectation{matches: w.where(func(i int) bool { return w.cluster(i) == cluster })},
+		},
+		filtered("Rare field value", "&fieldSelector="+rareField, `doc @> '{"spec":{"owner":"auditors"}}'`, w.rareField),
+	}
+}
+
+func (w widgets) deepOffset() int { return w.len() / 20 * 19 }
+
+// comparison is the three that are compared. peer is nil without Clusterpedia.
+type comparison struct {
+	*bench
+	widgets
+	ours  *client
+	peer  *clusterpedia
+	floor *floor
+}
+
+func (b *bench) compare(ctx context.Context) (err error) {
+	f, err := b.newFleet(ctx, 1, 10, b.objects/10)
+	if err != nil {
+		return err
+	}
+	defer closing(&err, f)
+	c := comparison{bench: b, widgets: f.widgets}
+
+	// Each loads with the machine to itself, and is vacuumed before the next starts.
+	ourSync, err := f.firstSync(ctx)
+	if err != nil {
+		return err
+	}
+	if err := settle(ctx, f.dsn); err != nil {
+		return err
+	}
+	if c.floor, err = b.newFloor(ctx, f.widgets); err != nil {
+		return err
+	}
+	defer closing(&err, c.floor)
+	peer := &clusterpedia{}
+	if b.clusterpedia != "" {
+		defer closing(&err, peer)
+		if err := peer.start(ctx, b, f.widgets); err != nil {
+			return fmt.Errorf("run Clusterpedia: %w", err)
+		}
+		c.peer = peer
+	}
+	s, err := f.serve(ctx)
+	if err != nil {
+		return err
+	}
+	if c.ours, err = newClient(s.Admin()); err != nil {
+		return err
+	}
+	token, err := c.ours.tokenAt(ctx, f.deepOffset())
+	if err != nil {
+		return err
+	}
+
+	t := b.table(fmt.Sprintf("%d objects of %d bytes in 10 workspaces", f.len(), len(f.appendJSON(nil, 1, 0, 1))),
+		"Work", "kcpedia", "Clusterpedia", "Times faster", "Floor")
+	t.row("Initial sync", rate(f.len(), ourSync), rate(f.len(), peer.synced), ratio(peer.synced, ourSync), rate(f.len(), c.floor.copied))
+	questions := comparedWork(f.widgets, token)
+	for _, question := range questions {
+		if err := c.ask(ctx, t, question); err != nil {
+			return err
+		}
+	}
+	if err := f.store.IndexFields(ctx); err != nil {
+		return err
+	}
+	if err := c.floor.indexFields(ctx); err != nil {
+		return err
+	}
+	indexed := questions[len(questions)-1]
+	indexed.name += ", with `--index-fields`"
+	if err := c.ask(ctx, t, indexed); err != nil {
+		return err
+	}
+	t.row("Syncer's peak memory", peakMemory(f.syncer.Process), peer.syncMemory, "", "")
+	t.row("Apiserver's peak memory", peakMemory(s.process), peer.serverMemory(), "", "")
+	return nil
+}
+
+func (c comparison) ask(ctx context.Context, t table, question work) error {
+	ours, err := c.timeRequest(ctx, c.ours, c.widgets, question.ours, question.want)
+	if err != nil {
+		return err
+	}
+	var peer time.Duration
+	if c.peer != nil {
+		want := question.want
+		want.anyOrder = !question.ordered
+		if peer, err = c.timeRequest(ctx, c.peer.client, c.widgets, question.peer, want); err != nil {
+			return err
+		}
+	}
+	if err := c.floor.check(ctx, question); err != nil {
+		return fmt.Errorf("%s, in bare SQL: %w", question.name, err)
+	}
+	floor, err := c.median(ctx, func(ctx context.Context) error { return c.floor.query(ctx, question, func([]byte) {}) })
+	if err == nil {
+		t.row(question.name, milliseconds(ours), milliseconds(peer), ratio(peer, ours), milliseconds(floor))
+	}
+	return err
+}

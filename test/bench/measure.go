@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kcpedia/kcpedia/test/env"
+)
+
+// timings are samples of how long something took.
+type timings []time.Duration
+
+func (t timings) quantile(q float64) time.Duration {
+	slices.Sort(t)
+	return t[min(int(q*float64(len(t))), len(t)-1)]
+}
+
+// median repeats work, one call at a time, for the budget and at least five times.
+func (b *bench) median(ctx context.Context, work func(context.Context) error) (time.Duration, error) {
+	var samples timings
+	for began := time.Now(); len(samples) < 5 || time.Since(began) < b.budget; {
+		start := time.Now()
+		if err := work(ctx); err != nil {
+			return 0, err
+		}
+		samples = append(samples, time.Since(start))
+	}
+	return samples.quantile(0.5), nil
+}
+
+var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
+
+// peakMemory returns the most memory that a running process has had resident.
+func peakMemory(process *env.Process) string {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.PID()))
+	found := highWaterMark.FindSubmatch(status)
+	if found == nil {
+		return "not measured"
+	}
+	kibibytes, _ := strconv.Atoi(string(found[1]))
+	return fmt.Sprintf("%d MB", kibibytes*1024/1e6)
+}
+
+func milliseconds(d time.Duration) string {
+	switch ms := d.Seconds() * 1000; {
+	case d == 0:
+		return ""
+	case ms < 1:
+		return fmt.Sprintf("%.2f ms", ms)
+	case ms < 100:
+		return fmt.Sprintf("%.1f ms", ms)
+	default:
+		return fmt.Sprintf("%.0f ms", ms)
+	}
+}
+
+func rate(count int, d time.Duration) string {
+	if d == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.0f/s", float64(count)/d.Seconds())
+}
+
+func ratio(a, b time.Duration) string {
+	if a == 0 || b == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.1f×", a.Seconds()/b.Seconds())
+}
+
+// table prints each row as it comes, so that a long run shows what it has.
+type table struct {
+	out io.Writer
+}
+
+func (b *bench) table(title string, headings ...string) table {
+	fmt.Fprintf(b.out, "\n### %s\n\n", title)
+	t := table{b.out}
+	t.row(headings...)
+	fmt.Fprintln(b.out, strings.Repeat("|---", len(headings))+"|")
+	return t
+}
+
+func (t table) row(cells ...string) {
+	fmt.Fprintln(t.out, "| "+strings.Join(cells, " | ")+" |")
+}

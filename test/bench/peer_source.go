@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bufio"
+	"crypto/tls"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"slices"
+
+	"github.com/kcpedia/kcpedia/test/env/pki"
+)
+
+// plainClusters serves each workspace's widgets as an ordinary Kubernetes
+// cluster under /<cluster>, since Clusterpedia cannot sync from kcp.
+type plainClusters struct {
+	*http.Server
+	url string
+}
+
+func group(name string) string {
+	version := `{"groupVersion":"` + name + `/v1","version":"v1"}`
+	return `{"name":"` + name + `","versions":[` + version + `],"preferredVersion":` + version + `}`
+}
+
+func resourceList(group, plural, kind, namespaced string) string {
+	return `{"kind":"APIResourceList","apiVersion":"v1","groupVersion":"` + group + `/v1","resources":[{"name":"` + plural +
+		`","kind":"` + kind + `","namespaced":` + namespaced + `,"verbs":["get","list","watch"]}]}`
+}
+
+func list(group, kind, item string) string {
+	return `{"apiVersion":"` + group + `/v1","kind":"` + kind + `List","metadata":{"resourceVersion":"1"},"items":[` + item + `]}`
+}
+
+var plainAnswers = map[string]string{
+	"readyz":                       "ok",
+	"version":                      `{"major":"1","minor":"32","gitVersion":"v1.32.0"}`,
+	"api":                          `{"kind":"APIVersions","versions":[]}`,
+	"apis":                         `{"kind":"APIGroupList","apiVersion":"v1","groups":[` + group("apiextensions.k8s.io") + "," + group("bench.example.io") + `]}`,
+	"apis/apiextensions.k8s.io/v1": resourceList("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", "false"),
+	"apis/bench.example.io/v1":     resourceList("bench.example.io", "widgets", "Widget", "true"),
+	"apis/apiregistration.k8s.io/v1/apiservices": list("apiregistration.k8s.io", "APIService",
+		`{"metadata":{"name":"v1.apiextensions.k8s.io"},"spec":{"group":"apiextensions.k8s.io","version":"v1"}},
+		{"metadata":{"name":"v1.bench.example.io"},"spec":{"group":"bench.example.io","version":"v1"}}`),
+	"apis/apiextensions.k8s.io/v1/customresourcedefinitions": list("apiextensions.k8s.io", "CustomResourceDefinition",
+		`{"metadata":{"name":"widgets.bench.example.io","resourceVersion":"1"},
+		"spec":{"group":"bench.example.io","scope":"Namespaced","names":{"plural":"widgets","singular":"widget","kind":"Widget"},
+			"versions":[{"name":"v1","served":true,"storage":true,"additionalPrinterColumns":`+widgetSchema.Columns+`}]},
+		"status":{"acceptedNames":{"plural":"widgets","singular":"widget","kind":"Widget"},"conditions":[{"type":"Established","status":"True"}]}}`),
+}
+
+func startPlainClusters(objects widgets, ca *pki.CA) (*plainClusters, error) {
+	certificate, err := ca.Server().TLS()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{cluster}/{path...}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		answer, known := plainAnswers[r.PathValue("path")]
+		switch cluster := slices.Index(objects.clusters, r.PathValue("cluster")); {
+		case r.URL.Query().Has("watch"):
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		case known:
+			_, _ = io.WriteString(w, answer)
+		case "/"+r.PathValue("path") == widgetsPath && cluster >= 0:
+			objects.writeList(w, cluster)
+		default:
+			http.NotFound(w, r)
+		}
+	})
+	server := &http.Server{Handler: mux, TLSConfig: &tls.Config{Certificates: []tls.Certificate{certificate}}, ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = server.ServeTLS(listener, "", "") }()
+	return &plainClusters{server, "https://" + listener.Addr().String()}, nil
+}
+
+// writeList sends a cluster's widgets in one page, as Kubernetes does for an informer's first list.
+func (w widgets) writeList(to io.Writer, cluster int) {
+	out := bufio.NewWriterSize(to, 64<<10)
+	item := []byte(`{"apiVersion":"bench.example.io/v1","kind":"WidgetList","metadata":{"resourceVersion":"1"},"items":[`)
+	for i := range w.perCluster {
+		item = w.appendJSON(item, cluster*w.perCluster+i, 0, 1)
+		_, _ = out.Write(item)
+		item = append(item[:0], ',')
+	}
+	_, _ = out.WriteString("]}")
+	_ = out.Flush()
+}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// tenants are the users of the allow-list pages, with how many workspaces each has.
+var tenants = []struct {
+	name       string
+	workspaces int
+}{{"few", 3}, {"many", 1000}}
+
+// sample is the median time of one kind of page.
+type sample struct {
+	name string
+	took time.Duration
+}
+
+func (b *bench) scale(ctx context.Context) error {
+	var small []sample
+	err := b.atSize(ctx, b.objects, func(f *fleet, s *server, _ time.Duration) (err error) {
+		small, err = b.pages(ctx, f, s)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return b.atSize(ctx, 10*b.objects, func(f *fleet, s *server, synced time.Duration) error {
+		large, err := b.pages(ctx, f, s)
+		if err != nil {
+			return err
+		}
+		t := b.table(fmt.Sprintf("Pages straight after the first sync, %d objects a workspace, 4 shards", b.perWorkspace),
+			"Page of 500", fmt.Sprint(b.objects, " objects"), fmt.Sprint(f.len(), " objects"), "Growth")
+		for i, page := range large {
+			t.row(page.name, milliseconds(small[i].took), milliseconds(page.took), ratio(page.took, small[i].took))
+		}
+		t = b.table(fmt.Sprintf("%d objects in %d workspaces", f.len(), len(f.clusters)), "Work", "Result")
+		t.row("First sync", fmt.Sprintf("%s, syncer's peak %s", rate(f.len(), synced), peakMemory(f.syncer.Process)))
+		l := load{b, f, s, t}
+		for _, step := range []func(context.Context) error{l.disk, l.listEverything, l.clients, l.overload, l.restart, l.relist, l.updates} {
+			if err := step(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// atSize runs measure as soon as a fleet of that many objects is mirrored.
+func (b *bench) atSize(ctx context.Context, objects int, measure func(*fleet, *server, time.Duration) error) (err error) {
+	f, err := b.newFleet(ctx, 4, objects/b.perWorkspace, b.perWorkspace)
+	if err != nil {
+		return err
+	}
+	defer closing(&err, f)
+	for _, tenant := range tenants {
+		for i, workspace := range f.workspaces {
+			if f.admits(tenant.workspaces, i) {
+				workspace.Admit(tenant.name)
+			}
+		}
+	}
+	synced, err := f.firstSync(ctx)
+	if err != nil {
+		return err
+	}
+	s, err := f.serve(ctx)
+	if err != nil {
+		return err
+	}
+	return measure(f, s, synced)
+}
+
+// admits spreads a tenant's workspaces evenly over the fleet.
+func (f *fleet) admits(workspaces, i int) bool {
+	step := max(len(f.workspaces)/workspaces, 1)
+	return i%step == step/2 && i/step < workspaces
+}
+
+func (b *bench) pages(ctx context.Context, f *fleet, s *server) (samples []sample, err error) {
+	reader, err := newClient(s.Admin())
+	if err != nil {
+		return nil, err
+	}
+	token, err := reader.tokenAt(ctx, f.deepOffset())
+	if err != nil {
+		return nil, err
+	}
+	first := fmt.Sprint(widgetsPath, "?limit=", pageSize)
+	all := f.where(func(int) bool { return true })
+	organisation := len(f.workspaces) / perOrganisation / 2
+	for _, page := range []struct {
+		name, path string
+		want       expectation
+	}{
+		{"By key, first", first, expectation{matches: all}},
+		{"By key, at 95%", first + "&continue=" + token, expectation{matches: all, from: f.deepOffset()}},
+		{"Subtree", fmt.Sprintf("/clusters/root:org-%d:*%s", organisation, first), expectation{matches: f.where(func(i int) bool {
+			return i/f.perCluster/perOrganisation == organisation
+		})}},
+		{"Common label", first + "&labelSelector=" + commonLabel, expectation{matches: f.where(f.common)}},
+		{"Rare label", first + "&labelSelector=" + rareLabel, expectation{matches: f.where(f.rareLabel)}},
+		{"Newest", first + "&orderby=created_at+desc", expectation{matches: f.newest(pageSize)}},
+	} {
+		page.want.limit = pageSize
+		took, err := b.timeRequest(ctx, reader, f.widgets, request{path: page.path}, page.want)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, sample{page.name, took})
+	}
+
+	for _, tenant := range tenants {
+		member, err := newClient(s.User(tenant.name))
+		if err != nil {
+			return nil, err
+		}
+		want := expectation{matches: f.where(func(i int) bool { return f.admits(tenant.workspaces, i/f.perCluster) }), limit: pageSize}
+		warm, err := b.timeRequest(ctx, member, f.widgets, request{path: first}, want)
+		if err != nil {
+			return nil, err
+		}
+		// In a group of its own, the user is one for whom no review is cached. The TLS handshake counts too.
+		var cold timings
+		for i := range 7 {
+			stranger, err := newClient(s.User(tenant.name, fmt.Sprint("group-", i)))
+			if err != nil {
+				return nil, err
+			}
+			start := time.Now()
+			if err := stranger.fetch(request{path: first})(ctx); err != nil {
+				return nil, err
+			}
+			cold = append(cold, time.Since(start))
+		}
+		name := fmt.Sprintf("Tenant with %d workspaces, ", tenant.workspaces)
+		samples = append(samples, sample{name + "warm", warm}, sample{name + "cold", cold.quantile(0.5)})
+	}
+	return samples, nil
+}
