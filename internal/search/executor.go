@@ -151,15 +151,15 @@ func (e *Executor) Get(ctx context.Context, request *Request, view View) (*stora
 // PlanWatch narrows the view's sources by the request, and checks that the
 // caller may read from its revision.
 func (e *Executor) PlanWatch(ctx context.Context, request *Request, view View) (Watch, error) {
-	names := resolver{workspaces: view.Workspaces, revisions: []int64{0}, byPath: true}
+	names := resolver{workspaces: view.Workspaces, continues: true, watch: true}
 	if request.revision != 0 && !request.initialEvents {
 		if err := e.checkHorizon(ctx, view, request.revision); err != nil {
 			return Watch{}, Status(err)
 		}
 		// A watch that resumes is owed the deletions of a workspace that has gone since.
-		names.revisions = append(names.revisions, request.revision)
+		names.revision = request.revision
 	}
-	filter, err := names.filter(ctx, request)
+	filter, err := names.patientFilter(ctx, request)
 	if err != nil {
 		return Watch{}, Status(err)
 	}
@@ -177,12 +177,12 @@ func (e *Executor) plan(ctx context.Context, request *Request, view View) (sourc
 	if revision, err = e.snapshot(ctx, request, view); err != nil {
 		return nil, 0, err
 	}
-	names := resolver{workspaces: view.Workspaces, revisions: []int64{revision}}
-	var filter storage.Filter
-	if err := untilReached(ctx, func() (err error) {
-		filter, err = names.filter(ctx, request)
-		return err
-	}); err != nil {
+	names := resolver{workspaces: view.Workspaces}
+	if past := request.exact || !request.At.IsZero(); past || request.token != nil {
+		names.revision, names.continues = revision, !past
+	}
+	filter, err := names.patientFilter(ctx, request)
+	if err != nil {
 		return nil, 0, err
 	}
 	if request.owner.isSet() {

@@ -11,6 +11,8 @@ const (
 	maxSeniority = 10
 	// maxOwners bounds each generation between an owner and the objects asked for.
 	maxOwners = 5000
+	// maxUnqualified bounds the look-ups of workspaces that fail and are no error.
+	maxUnqualified = 20
 )
 
 var (

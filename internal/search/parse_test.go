@@ -266,6 +266,7 @@ func TestNothingIsIgnored(t *testing.T) {
 		{list, []string{"fieldSelector=a>big"}, "take a number"},
 		{list, []string{"fieldSelector=spec.cpu<500m"}, "could be a quantity"},
 		{list, []string{"fieldSelector=a in ()"}, "expected a value"},
+		{Target{Resource: coreEvents}, []string{"fieldSelector=source=kcp"}, "source.component or reportingComponent"},
 		{list, []string{"orderby=a[].b"}, "many values"},
 		{list, []string{"orderby=name down"}, "asc, desc or a comma"},
 

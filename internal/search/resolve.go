@@ -1,46 +1,96 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-// resolver turns the names of workspaces in one request into filter terms.
+// resolver turns the names of workspaces in one request into filter terms. The
+// present is in memory, but each look at the past is a query.
 type resolver struct {
 	workspaces Workspaces
-	// revisions are the snapshots to look in, in turn. 0 is the present.
-	revisions []int64
-	// byPath keeps a term true to a path whose workspace is deleted and made
-	// again, which matters only to a watch.
-	byPath bool
+	// revision is the snapshot that the names refer to, or 0 for the present.
+	revision int64
+	// continues says that the request carries on from revision, as a later page or
+	// a watch does, so a path may have been given to a new workspace since.
+	continues bool
+	watch     bool
+
+	known  map[lookup]Workspace
+	misses int
 }
 
-func (r resolver) find(ctx context.Context, name string) (Workspace, bool, error) {
-	if r.workspaces == nil {
-		return Workspace{}, false, nil
+type lookup struct {
+	name     string
+	revision int64
+}
+
+// find returns the zero Workspace if there is none.
+func (r *resolver) find(ctx context.Context, name string, revision int64) (Workspace, error) {
+	key := lookup{name, revision}
+	if workspace, ok := r.known[key]; ok || r.workspaces == nil {
+		return workspace, nil
 	}
-	for _, revision := range r.revisions {
-		workspace, err := r.workspaces.Resolve(ctx, name, revision)
-		if !errors.Is(err, storage.ErrNotFound) {
-			return workspace, err == nil, err
+	workspace, err := r.workspaces.Resolve(ctx, name, revision)
+	if errors.Is(err, storage.ErrNotFound) {
+		workspace, err = Workspace{}, nil
+	}
+	if err == nil {
+		if r.known == nil {
+			r.known = map[lookup]Workspace{}
 		}
-	}
-	return Workspace{}, false, nil
-}
-
-func (r resolver) mustFind(ctx context.Context, name string) (Workspace, error) {
-	workspace, found, err := r.find(ctx, name)
-	if err == nil && !found {
-		err = badRequest("workspace %s not found", quote(name))
+		r.known[key] = workspace
 	}
 	return workspace, err
 }
 
+// findCluster finds a workspace for a term that can hold only its cluster.
+func (r *resolver) findCluster(ctx context.Context, name string) (Workspace, error) {
+	then, err := r.find(ctx, name, r.revision)
+	if err != nil || !r.watch || r.revision == 0 {
+		return then, err
+	}
+	now, err := r.find(ctx, name, 0)
+	if err == nil && now.Cluster != "" && then.Cluster != "" && now.Cluster != then.Cluster {
+		err = apierrors.NewResourceExpired("workspace " + quote(name) + " has been deleted and made again: list again")
+	}
+	return cmp.Or(now, then), err
+}
+
+// findPath finds a workspace for a term that holds its path as well.
+func (r *resolver) findPath(ctx context.Context, name string) (Workspace, error) {
+	if r.continues {
+		if now, err := r.find(ctx, name, 0); err != nil || now.Cluster != "" {
+			return now, err
+		}
+	}
+	return r.find(ctx, name, r.revision)
+}
+
+func mustExist(name string, workspace Workspace, err error) error {
+	if err == nil && workspace.Cluster == "" {
+		return badRequest("workspace %s not found", quote(name))
+	}
+	return err
+}
+
+// patientFilter is filter, with a short wait for a database that is behind.
+func (r *resolver) patientFilter(ctx context.Context, request *Request) (filter storage.Filter, err error) {
+	err = untilReached(ctx, func() (err error) {
+		filter, err = r.filter(ctx, request)
+		return err
+	})
+	return filter, err
+}
+
 // filter returns all of a request's filter but its owner.
-func (r resolver) filter(ctx context.Context, request *Request) (storage.Filter, error) {
+func (r *resolver) filter(ctx context.Context, request *Request) (storage.Filter, error) {
 	var filter storage.Filter
 	for _, given := range request.workspaces {
 		term, err := r.workspaceTerm(ctx, given)
@@ -57,8 +107,8 @@ func (r resolver) filter(ctx context.Context, request *Request) (storage.Filter,
 	if export := request.export; export != (exportTerm{}) {
 		term := storage.ExportTerm{Name: export.name}
 		if export.workspace != "" {
-			workspace, err := r.mustFind(ctx, export.workspace)
-			if err != nil {
+			workspace, err := r.findCluster(ctx, export.workspace)
+			if err = mustExist(export.workspace, workspace, err); err != nil {
 				return filter, err
 			}
 			term.Workspaces = slices.Compact([]string{workspace.Cluster, workspace.Path})
@@ -68,16 +118,16 @@ func (r resolver) filter(ctx context.Context, request *Request) (storage.Filter,
 	return request.filter.And(filter), nil
 }
 
-func (r resolver) workspaceTerm(ctx context.Context, given workspaceTerm) (storage.WorkspaceTerm, error) {
+func (r *resolver) workspaceTerm(ctx context.Context, given workspaceTerm) (storage.WorkspaceTerm, error) {
 	term := storage.WorkspaceTerm{Not: given.not}
 	for _, name := range given.names {
-		workspace, err := r.mustFind(ctx, name)
-		switch {
+		workspace, err := r.findPath(ctx, name)
+		switch err = mustExist(name, workspace, err); {
 		case err != nil:
 			return term, err
 		case given.under:
 			term.Under = append(term.Under, workspace.Path)
-		case r.byPath && name != workspace.Cluster:
+		case r.continues && name != workspace.Cluster:
 			term.Paths = append(term.Paths, workspace.Path)
 			fallthrough
 		default:
@@ -89,18 +139,20 @@ func (r resolver) workspaceTerm(ctx context.Context, given workspaceTerm) (stora
 
 // addNames adds a term on names. A name is qualified only if what comes before
 // its ~ is a workspace, because the name of a role may hold a ~ of its own.
-func (r resolver) addNames(ctx context.Context, filter *storage.Filter, given storage.SetTerm) error {
+func (r *resolver) addNames(ctx context.Context, filter *storage.Filter, given storage.SetTerm) error {
 	var names []string
 	var qualified storage.Allowlist
 	for _, value := range given.Values {
 		if qualifier, name := cutQualifier(value); qualifier != "" {
-			workspace, found, err := r.find(ctx, qualifier)
+			workspace, err := r.findCluster(ctx, qualifier)
 			if err != nil {
 				return err
 			}
-			if found {
+			if workspace.Cluster != "" {
 				qualified = append(qualified, storage.Grant{Cluster: workspace.Cluster, Name: name})
 				value = name
+			} else if r.misses++; r.misses > maxUnqualified {
+				return badRequest("workspace %s not found, and at most %d names may have a ~ that follows no workspace", quote(qualifier), maxUnqualified)
 			}
 		}
 		names = append(names, value)

@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/internal/search"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -46,6 +47,7 @@ func TestWorkspacesAndNames(t *testing.T) {
 		"export=root:acne:widgets":                          `workspace "root:acne" not found`,
 		"names=acme~a,b":                                    "all or none",
 		"fieldSelector=metadata.name!=acme~a":               "cannot follow !=",
+		"names=" + strings.Repeat("x~y,", 21) + "z":         "at most 20 names",
 		"ownerGR=sprockets":                                 `no resource "sprockets"`,
 		"fieldSelector=metadata.name=a&workspaces=nowhere,": "a value is empty",
 	} {
@@ -113,6 +115,33 @@ func TestPagesAreOneSnapshotWithFixedAges(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"shop/w0", "shop/w1 shop/w2", "shop/w3 shop/w4 shop/w5"}, joined); diff != "" || !slices.Equal(remaining, []int64{5, 3}) {
 		t.Errorf("remaining %v\n%s", remaining, diff)
+	}
+}
+
+func TestAWorkspaceMayGoOrBeMadeAgainMidway(t *testing.T) {
+	f := newFleet(t)
+	revision := f.put("globex", thing{name: "a"}, thing{name: "b"})
+	queries := []string{"workspaces=root:globex", "under=root:globex", "names=root:globex~a,root:globex~b"}
+	var tokens []string
+	for _, query := range queries {
+		_, page, _ := f.list(query + "&limit=1")
+		tokens = append(tokens, page.Continue)
+	}
+	old := match.NewSubject(&storage.Object{Key: storage.Key{Cluster: "globex", Name: "a"}, Path: "root:globex"})
+
+	for _, f.present = range [][]search.Workspace{{}, {{Cluster: "reborn", Path: "root:globex"}}} {
+		for i, query := range queries {
+			if got := f.mustList(query + "&continue=" + tokens[i]); got != "globex/b" {
+				t.Errorf("%s with %v: the next page is %q", query, f.present, got)
+			}
+			// A watch that resumes gets the old workspace's deletions, or is told to list again.
+			plan, err := f.executor.PlanWatch(t.Context(), f.parse(search.VerbWatch, fmt.Sprint(query, "&resourceVersion=", revision)), f.view)
+			if len(f.present) > 0 && strings.HasPrefix(query, "names") {
+				expectError(t, query, err, apierrors.IsResourceExpired, "made again")
+			} else if err != nil || !match.Compile(plan.Sources[0].Filter).Matches(old) {
+				t.Errorf("%s with %v: the watch is %+v, %v", query, f.present, plan, err)
+			}
+		}
 	}
 }
 

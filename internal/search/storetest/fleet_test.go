@@ -32,6 +32,8 @@ type fleet struct {
 	view       search.View
 	now        time.Time
 	resolvedAt int64
+	// present, unless nil, has replaced the workspaces that every revision has.
+	present []search.Workspace
 }
 
 func newFleet(t *testing.T) *fleet {
@@ -52,7 +54,11 @@ func newFleet(t *testing.T) *fleet {
 
 func (f *fleet) Resolve(_ context.Context, name string, revision int64) (search.Workspace, error) {
 	f.resolvedAt = revision
-	for _, workspace := range workspaces {
+	known := workspaces
+	if revision == 0 && f.present != nil {
+		known = f.present
+	}
+	for _, workspace := range known {
 		if name == workspace.Cluster || name == workspace.Path {
 			return workspace, nil
 		}
