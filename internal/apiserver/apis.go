@@ -99,10 +99,18 @@ func (v *view) Resource(ctx context.Context, name schema.GroupResource) (*kubeap
 		return nil, nil
 	}
 	resource, err := v.mirrored(ctx, name)
-	if resource == nil || err != nil {
+	switch {
+	case err != nil:
 		return nil, toStatus(err)
+	case resource != nil:
+		return &kubeapiserver.Resource{Schemas: resource.Schemas}, nil
+	case v.describesEvents():
+		v.noEvents = true
+		return &unmirroredEvents, nil
 	}
-	return &kubeapiserver.Resource{Schemas: resource.Schemas}, nil
+	// A lagging stream of bindings may be why.
+	v.warnIfBehind(ctx, directory.Coverage{Scope: v.scope, Restricted: !v.visible.All(), Clusters: v.visible.Clusters()})
+	return nil, v.unlessIncomplete(nil)
 }
 
 // mirrored authorizes the read of a resource and finds its schemas. It does the
@@ -125,10 +133,6 @@ func (v *view) mirrored(ctx context.Context, name schema.GroupResource) (*direct
 	apis, err := v.discoverable(ctx)
 	if err != nil {
 		return nil, err
-	}
-	if apis.Resource(name) == nil {
-		// A lagging stream of bindings may be why.
-		v.warnIfBehind(ctx, directory.Coverage{Scope: v.scope, Restricted: !v.visible.All(), Clusters: v.visible.Clusters()})
 	}
 	return apis.Resource(name), nil
 }

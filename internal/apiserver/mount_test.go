@@ -66,6 +66,15 @@ func TestAGetFindsOneObjectOrNamesTheCandidates(t *testing.T) {
 	s.get(http.StatusNotFound, "/clusters/root:globex"+path+"c2~cart")
 }
 
+func TestDescribeIsToldThatEventsAreNotMirrored(t *testing.T) {
+	t.Parallel()
+	s, _ := startMirrored(t)
+	const events = "/clusters/c2/api/v1/namespaces/default/events"
+	got := s.get(http.StatusOK, events+"?fieldSelector=involvedObject.name%3Dcart,involvedObject.kind%3DWidget")
+	contains(t, got.Get("kind").Str+got.header.Get("Warning"), "EventList", "events are not mirrored")
+	s.get(http.StatusNotFound, events)
+}
+
 func TestTablesHaveAWorkspaceColumnWhereTheScopeCanHoldSeveral(t *testing.T) {
 	t.Parallel()
 	s, _ := startMirrored(t)

@@ -109,7 +109,7 @@ func (v *view) selectResources(ctx context.Context) (selection, error) {
 	}
 	resources, err := v.choose(apis)
 	if err != nil {
-		return selection{}, err
+		return selection{}, v.unlessIncomplete(err)
 	}
 	permit, err := v.access.Restrict(ctx, v.read(groupResources(resources)))
 	if err != nil {

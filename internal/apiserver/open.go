@@ -29,6 +29,9 @@ func (v *view) open(ctx context.Context, request kubeapiserver.Request) (*reader
 	case !v.authorizedAs(request):
 		return nil, badRequest("the URL is ambiguous: give the verb, the namespace and the name once each")
 	}
+	if v.noEvents {
+		return openUnmirroredEvents(ctx), nil
+	}
 	switch request.Resource {
 	case v1alpha1.Scopes:
 		return v.openScopes(ctx, request)

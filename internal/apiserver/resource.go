@@ -30,10 +30,12 @@ func (v *view) openResource(ctx context.Context, request kubeapiserver.Request) 
 	return &reader{
 		presentation: v.presentation(),
 		get: func(ctx context.Context) (*storage.Object, error) {
-			if v.scope.Single() && len(request.Query) == 0 && !strings.Contains(request.Name, "~") {
-				return v.getByKey(ctx, storage.Key{
-					Resource: resource, Cluster: v.scope.Workspace.Cluster, Namespace: request.Namespace, Name: request.Name,
-				})
+			if key, known := v.keyOf(request); known {
+				// A qualified name that finds nothing is left to the search, whose
+				// answer does not tell a hidden workspace from a missing one.
+				if object, err := v.getByKey(ctx, key); key.Name == request.Name || err == nil {
+					return object, err
+				}
 			}
 			return v.server.objects.Get(ctx, v.search, searched(ctx))
 		},
@@ -58,6 +60,21 @@ func (v *view) openResource(ctx context.Context, request kubeapiserver.Request) 
 			return v.startWatch(ctx, plan, terms)
 		},
 	}
+}
+
+// keyOf returns the one key that a get can mean, if that takes no search.
+func (v *view) keyOf(request kubeapiserver.Request) (key storage.Key, known bool) {
+	key = storage.Key{Resource: request.Resource, Cluster: v.scope.Workspace.Cluster, Namespace: request.Namespace, Name: request.Name}
+	if len(request.Query) > 0 {
+		return key, false
+	}
+	qualifier, name, qualified := strings.Cut(request.Name, "~")
+	if !qualified {
+		return key, v.scope.Single()
+	}
+	workspace, found := v.server.Directory.Lookup(qualifier)
+	key.Cluster, key.Name = workspace.Cluster, name
+	return key, found && v.scope.Contains(workspace)
 }
 
 // getByKey is a get that needs no search: one look-up, and the permit's filter.

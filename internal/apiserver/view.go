@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/warning"
@@ -41,6 +42,8 @@ type view struct {
 	permit  *access.Permit
 	refusal error
 	visible *access.Visible
+	// noEvents says that the request is for [unmirroredEvents].
+	noEvents bool
 }
 
 // published reports whether a host cluster shows this mount's API as its own.
@@ -132,13 +135,13 @@ func (v *view) Resolve(ctx context.Context, name string, revision int64) (search
 	}
 	found, err := v.find(ctx, scope, revision)
 	if errors.Is(err, directory.ErrUnknownWorkspace) {
-		return search.Workspace{}, storage.ErrNotFound
+		return search.Workspace{}, v.unlessIncomplete(storage.ErrNotFound)
 	} else if err != nil {
 		return search.Workspace{}, err
 	}
 	workspace := found.Workspace
 	if shown := v.scope.Contains(workspace) && visible.Workspace(workspace.Cluster); !shown && !v.access.FleetReader(ctx) {
-		return search.Workspace{}, storage.ErrNotFound
+		return search.Workspace{}, v.unlessIncomplete(storage.ErrNotFound)
 	}
 	return search.Workspace{Cluster: workspace.Cluster, Path: workspace.Path}, nil
 }
@@ -155,9 +158,19 @@ func (v *view) visibleSet(ctx context.Context) (*access.Visible, error) {
 	return v.visible, nil
 }
 
+// unlessIncomplete passes on the verdict that something is missing, unless it may
+// be in a workspace of which the policy could not say whether the caller sees it.
+func (v *view) unlessIncomplete(missing error) error {
+	if len(v.visible.Warnings) > 0 {
+		return apierrors.NewServiceUnavailable("this was not found, but " + v.visible.Warnings[0])
+	}
+	return missing
+}
+
 // searchView describes a search of some sources.
 func (v *view) searchView(ctx context.Context, sources []storage.Source) search.View {
-	searched := search.View{ID: v.url.Path, Sources: sources, Workspaces: v, Owners: v.ownerSources, Schemas: v.ownerSchemas}
+	// A continue token does not outlive its workspace, even if another takes the path.
+	searched := search.View{ID: v.url.Path + " " + v.scope.Workspace.Cluster, Sources: sources, Workspaces: v, Owners: v.ownerSources, Schemas: v.ownerSchemas}
 	if !v.access.FleetReader(ctx) {
 		searched.Horizon = tenantHorizon
 	}

@@ -2,12 +2,14 @@ package apiserver
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kcpedia/kcpedia/internal/access"
+	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/internal/search"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
@@ -21,6 +23,8 @@ const (
 	// recheckDelay lets one look at the directory cover a burst of changes to it.
 	recheckDelay = 250 * time.Millisecond
 )
+
+var errOtherResources = apierrors.NewResourceExpired("the set of resources has changed: list again")
 
 // watchTerms say when a watch must end, beside its workspace going.
 type watchTerms struct {
@@ -46,11 +50,11 @@ type watcher struct {
 }
 
 func (v *view) startWatch(ctx context.Context, plan search.Watch, terms watchTerms) (kubeapiserver.Watcher, error) {
+	resumed := plan.Revision
+	if plan.InitialEvents {
+		resumed = 0
+	}
 	if terms.permit != nil {
-		resumed := plan.Revision
-		if plan.InitialEvents {
-			resumed = 0
-		}
 		if err := terms.permit.BeginWatch(ctx, resumed); err != nil {
 			return nil, err
 		}
@@ -58,6 +62,17 @@ func (v *view) startWatch(ctx context.Context, plan search.Watch, terms watchTer
 	source, err := v.server.Feed.Watch(ctx, feed.Request(plan))
 	if err != nil {
 		return nil, err
+	}
+	// Only now is the database known to have reached the revision.
+	if resumed != 0 {
+		err = v.checkSameWorkspace(ctx, resumed)
+		if err == nil && terms.complete != nil {
+			err = v.checkSameAPIs(ctx, resumed)
+		}
+		if err != nil {
+			source.Stop()
+			return nil, err
+		}
 	}
 	ctx, stop := context.WithCancel(ctx)
 	endOn := func(lapse func(context.Context) error) {
@@ -73,6 +88,40 @@ func (v *view) startWatch(ctx context.Context, plan search.Watch, terms watchTer
 	}
 	go v.guard(ctx, source, terms)
 	return &watcher{feed: source, stop: stop, present: terms.present}, nil
+}
+
+// checkSameWorkspace refuses to resume in a workspace that has taken another's
+// path. The client would never be told that the other's objects have gone.
+func (v *view) checkSameWorkspace(ctx context.Context, resumed int64) error {
+	if !v.scope.Single() || !v.scope.ByPath() {
+		return nil
+	}
+	then, err := v.server.Directory.ResolveAt(ctx, v.scope.Scope, resumed)
+	switch {
+	case errors.Is(err, directory.ErrUnknownWorkspace):
+		return nil
+	case err == nil && then.Workspace.Cluster != v.scope.Workspace.Cluster:
+		return apierrors.NewResourceExpired("the workspace has been deleted and created again: list again")
+	}
+	return err
+}
+
+// checkSameAPIs refuses to resume a watch of several resources after a change to
+// the scope's APIs, which may have taken one away with its deletions.
+func (v *view) checkSameAPIs(ctx context.Context, resumed int64) error {
+	since, err := v.server.Reader.Catalog(ctx, resumed)
+	if err != nil {
+		return err
+	}
+	for _, changed := range since.Clusters {
+		workspace, exists := v.server.Directory.Workspace(changed.Cluster)
+		// A workspace that has gone may have been anywhere.
+		covered := v.scope.Contains(workspace) || !exists && !v.scope.Single()
+		if changed.Cluster == "" || covered && v.visible.Workspace(changed.Cluster) {
+			return errOtherResources
+		}
+	}
+	return nil
 }
 
 // guard ends a watch that the directory says can no longer be right.
@@ -98,7 +147,7 @@ func (v *view) guard(ctx context.Context, source *feed.Watcher, terms watchTerms
 			return
 		}
 		if terms.complete != nil && !terms.complete() {
-			source.End(apierrors.NewResourceExpired("the set of resources has changed: list again"))
+			source.End(errOtherResources)
 			return
 		}
 		if !wait(ctx, changed) || terms.complete == nil && !wait(ctx, time.After(recheckDelay)) {

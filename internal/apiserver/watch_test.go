@@ -1,8 +1,10 @@
 package apiserver_test
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
+	"strconv"
 	"testing"
 	"time"
 
@@ -51,6 +53,29 @@ func TestAWatchOfObjectsExpiresWhenAResourceJoinsIt(t *testing.T) {
 	equal(t, "after a change elsewhere", next(), "ADDED new")
 	m.serve("c3", widgets, gadgets)
 	equal(t, "after a change in the scope", next(), "ERROR 410")
+}
+
+func TestAWatchCannotResumePastDeletionsThatItWouldMiss(t *testing.T) {
+	t.Parallel()
+	s, m := startMirrored(t)
+	resume := "?watch=1&timeoutSeconds=1&resourceVersion=" + s.get(http.StatusOK, widgetsPath).Get("metadata.resourceVersion").Str
+	page := "?limit=1&continue=" + url.QueryEscape(s.get(http.StatusOK, "/clusters/root:acme:shop"+widgetsPath+"?limit=1").Get("metadata.continue").Str)
+	m.Delete(widgets, "c2", "default", "cart")
+	m.serve("c2")
+	m.Delete(directory.LogicalClusters, "c2", "", "cluster")
+	m.Delete(storagetest.Workspaces, "c1", "", "shop")
+	m.addWorkspace("c1", "shop", "c4", widgets)
+	s.get(http.StatusOK, own+"/counts")
+
+	status := func(path string) string {
+		got := s.do(s.client, http.MethodGet, path)
+		return cmp.Or(got.Get("object.code").String(), strconv.Itoa(got.code))
+	}
+	equal(t, "the path's new workspace", status("/clusters/root:acme:shop"+widgetsPath+resume), "410")
+	equal(t, "a later page", status("/clusters/root:acme:shop"+widgetsPath+page), "400")
+	equal(t, "objects of the subtree", status("/clusters/root:acme:*"+own+"/objects"+resume), "410")
+	equal(t, "objects elsewhere", status("/clusters/root:globex"+own+"/objects"+resume), "200")
+	equal(t, "one resource of the subtree", s.get(http.StatusOK, "/clusters/root:acme:*"+widgetsPath+resume).Get("type").Str, "DELETED")
 }
 
 func TestShutdownEndsWatchesCleanly(t *testing.T) {

@@ -23,7 +23,7 @@ func (d *Directory) readStatuses(ctx context.Context) error {
 	defer cancel()
 	statuses, err := d.reader.Statuses(ctx)
 	if err != nil {
-		return fmt.Errorf("read the streams' statuses: %w", err)
+		return err
 	}
 	d.statuses.Store(&statusSnapshot{behind: slices.DeleteFunc(statuses, func(s storage.StreamStatus) bool {
 		return s.Phase == storage.PhaseLive

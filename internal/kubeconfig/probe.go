@@ -31,7 +31,7 @@ type downError struct{ cause error }
 func (e *downError) Error() string { return e.cause.Error() }
 func (e *downError) Unwrap() error { return e.cause }
 
-// probe checks that config reaches a shard and may make wildcard requests there.
+// probe checks that config reaches the root shard and may make wildcard requests there.
 func probe(ctx context.Context, config *rest.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
@@ -44,19 +44,43 @@ func probe(ctx context.Context, config *rest.Config) error {
 	case err != nil:
 		return explainTransport(config.Host, err)
 	case code == http.StatusOK && strings.Contains(string(body), "LogicalClusterList"):
-		return nil
+		return probeRoot(ctx, client, config.Host)
 	case code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
 		return &downError{fmt.Errorf("kcp answered %d %s", code, http.StatusText(code))}
+	case code == http.StatusBadRequest && strings.HasPrefix(config.Host, "http://"):
+		return fmt.Errorf("%s wants TLS: start the kubeconfig's server with https://", config.Host)
 	case code == http.StatusUnauthorized:
 		return fmt.Errorf("%s does not accept these credentials: %s", config.Host, credentialsFix)
 	case code == http.StatusForbidden:
 		return explainForbidden(ctx, client, config.Host, body)
 	}
-	if code, _, err := get(ctx, client, config.Host+"/readyz"); err != nil || code >= http.StatusInternalServerError {
+	return unlessStarting(ctx, client, config.Host, fmt.Errorf(
+		"%s is not a kcp shard (a wildcard request got %d %s): point the kubeconfig at kcp's root shard",
+		config.Host, code, http.StatusText(code)))
+}
+
+// probeRoot checks that a shard is the one that lists the others.
+func probeRoot(ctx context.Context, client *http.Client, host string) error {
+	code, _, err := get(ctx, client, host+shardsPath)
+	switch {
+	case err != nil:
+		return &downError{err}
+	case code == http.StatusOK:
+		return nil
+	case code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
+		return &downError{fmt.Errorf("a list of Shards got %d %s; if this lasts, the server may not be the root shard", code, http.StatusText(code))}
+	}
+	return unlessStarting(ctx, client, host, fmt.Errorf(
+		"%s is not kcp's root shard (a list of Shards got %d %s): set the server to the spec.baseURL of the Shard named root",
+		host, code, http.StatusText(code)))
+}
+
+// unlessStarting withholds a verdict on a server that has not yet installed all its APIs.
+func unlessStarting(ctx context.Context, client *http.Client, host string, verdict error) error {
+	if code, _, err := get(ctx, client, host+"/readyz"); err != nil || code >= http.StatusInternalServerError {
 		return &downError{errors.New("kcp is not ready")}
 	}
-	return fmt.Errorf("%s is not a kcp shard (a wildcard request got %d %s): point the kubeconfig at kcp's root shard",
-		config.Host, code, http.StatusText(code))
+	return verdict
 }
 
 func get(ctx context.Context, client *http.Client, url string) (int, []byte, error) {
