@@ -1,0 +1,137 @@
+// Requests to kcpedia's public API. Nothing in this directory knows of the page,
+// so a dashboard can take it as it is.
+
+/** @typedef {Record<string, string | number | boolean | undefined>} Params Empty values are left out. */
+
+/**
+ * @typedef {object} Metadata
+ * @property {string} name
+ * @property {string} [namespace]
+ * @property {string} [uid]
+ * @property {string} resourceVersion
+ * @property {string} [creationTimestamp]
+ * @property {string} [deletionTimestamp]
+ * @property {string[]} [finalizers]
+ * @property {Record<string, string>} [labels]
+ * @property {Record<string, string>} [annotations]
+ * @property {{kind: string, name: string}[]} [ownerReferences]
+ */
+
+/** @typedef {{apiVersion: string, kind: string, metadata: Metadata, spec?: any, status?: any}} KubeObject */
+/** @typedef {{resourceVersion: string, continue?: string, remainingItemCount?: number}} ListMeta */
+
+/**
+ * @typedef {object} ClientOptions
+ * @property {string} server The URL that /clusters/ follows.
+ * @property {string} scope `*`, a cluster name, a workspace's path, or a path followed by `:*`.
+ * @property {string} [token] Without one, the browser's client certificate signs in.
+ * @property {AbortSignal} [signal]
+ * @property {(text: string) => void} [onWarning] Told when an answer may be incomplete or out of date.
+ * @property {() => void} [onUnauthorized]
+ */
+
+/** The Accept headers of the forms that a list can take. */
+export const as = {
+  objects: 'application/json',
+  table: 'application/json;as=Table;v=v1;g=meta.k8s.io',
+  metadata: 'application/json;as=PartialObjectMetadata;v=v1;g=meta.k8s.io',
+};
+
+/** A Status from the server, or with code 0, no answer at all. */
+export class ApiError extends Error {
+  /** @param {number} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+
+  /** Whether the same request may work a moment later. */
+  get transient() {
+    return this.code === 0 || this.code === 429 || this.code >= 500;
+  }
+}
+
+export class Client {
+  /** @param {ClientOptions} options */
+  constructor(options) {
+    this.options = options;
+  }
+
+  /** @param {Partial<ClientOptions>} changes */
+  with(changes) {
+    return new Client({ ...this.options, ...changes });
+  }
+
+  /** @param {string} path @param {Params} [params] */
+  url(path, params = {}) {
+    const query = new URLSearchParams();
+    for (const [name, value] of Object.entries(params)) {
+      if (value !== undefined && value !== '') query.set(name, String(value));
+    }
+    return `${this.options.server}/clusters/${segment(this.options.scope)}${path}${query.size ? `?${query}` : ''}`;
+  }
+
+  /**
+   * Returns a successful response, whose body is still to be read.
+   * @param {string} path @param {Params} [params] @param {string} [accept] @param {object} [body] Makes it a POST.
+   */
+  async request(path, params, accept = as.objects, body) {
+    const { token, signal, onWarning, onUnauthorized } = this.options;
+    const headers = new Headers({ Accept: accept });
+    if (token) headers.set('Authorization', `Bearer ${token}`);
+    if (body) headers.set('Content-Type', as.objects);
+    const init = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), headers, signal };
+    const response = await fetch(this.url(path, params), init).catch(unreachable);
+
+    for (const [, text] of (response.headers.get('Warning') ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
+      onWarning?.(text.replace(/\\(.)/g, '$1'));
+    }
+    if (response.ok) return response;
+    if (response.status === 401) onUnauthorized?.();
+    const status = await response.json().catch(() => null);
+    throw new ApiError(response.status, status?.message ?? `the server answered with status ${response.status}`);
+  }
+
+  /** @param {string} path @param {Params} [params] @param {string} [accept] */
+  async get(path, params, accept) {
+    const response = await this.request(path, params, accept);
+    return parse(await response.text().catch(unreachable));
+  }
+
+  /**
+   * Yields every page of a list. Together they are one snapshot.
+   * @param {string} path @param {Params} params @param {string} [accept]
+   */
+  async *pages(path, params, accept) {
+    let next = '';
+    do {
+      const page = await this.get(path, { limit: 2000, ...params, continue: next }, accept);
+      yield page;
+      next = page.metadata.continue;
+    } while (next);
+  }
+}
+
+/**
+ * Escapes one segment of a path. It refuses what a URL would take for a way to another path.
+ * @param {string} text
+ */
+export function segment(text) {
+  if (/^\.{0,2}$|\//.test(text)) throw new ApiError(400, `"${text}" is not a valid name`);
+  return encodeURIComponent(text).replaceAll('%3A', ':');
+}
+
+/**
+ * JSON.parse, but a 64-bit integer that a number would round becomes a bigint.
+ * @param {string} text
+ */
+export function parse(text) {
+  if (!/[:,[]-?\d{16,}[,\]}]/.test(text)) return JSON.parse(text);
+  return JSON.parse(text, (_, value, /** @type {{source?: string}} */ { source = '' } = {}) =>
+    !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value);
+}
+
+/** @returns {never} */
+export function unreachable() {
+  throw new ApiError(0, 'the server cannot be reached');
+}

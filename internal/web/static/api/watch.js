@@ -1,0 +1,103 @@
+// A watch that outlives its connections.
+
+import { ApiError, parse, unreachable } from './client.js';
+
+/**
+ * @typedef {object} Target
+ * @property {string} path
+ * @property {import('./client.js').Params} [params] The list's filters. A watch takes no orderby.
+ * @property {string} resourceVersion The list's.
+ * @property {string} [accept]
+ */
+
+/**
+ * @typedef {{type: 'ADDED' | 'MODIFIED' | 'DELETED', object: any}} Change
+ * @typedef {Change | {type: 'CONNECTED', warnings: string[]} | {type: 'DISCONNECTED', error: ApiError}} Event
+ */
+
+// Warning headers come only at the start of a response, so connections are kept
+// short to learn soon of a shard that has gone stale.
+const timeoutSeconds = 10;
+// A connection that the server has not ended by then is dead.
+const deadAfter = 30_000;
+
+/**
+ * Yields each change after a list once, in order, and says when it connects and
+ * disconnects. It throws what trying again would not mend. After code 410, list again.
+ * @param {import('./client.js').Client} client @param {Target} target
+ * @returns {AsyncGenerator<Event>}
+ */
+export async function* watch(client, { path, params, resourceVersion, accept }) {
+  const { signal = new AbortController().signal } = client.options;
+  for (let failures = 0; !signal.aborted;) {
+    const soonest = sleep(backoff(failures), signal);
+    /** @type {string[]} */
+    const warnings = [];
+    const connection = client.with({
+      signal: AbortSignal.any([signal, AbortSignal.timeout(deadAfter)]),
+      onWarning: (text) => warnings.push(text),
+    });
+    try {
+      const response = await connection.request(path, { ...params, watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds }, accept);
+      yield { type: 'CONNECTED', warnings };
+      for await (const line of lines(response)) {
+        const { type, object } = parse(line);
+        if (type === 'ERROR') throw new ApiError(object.code, object.message);
+        // A bookmark only moves the place to resume from, so that a quiet watch does not expire.
+        resourceVersion = object.metadata.resourceVersion;
+        if (type !== 'BOOKMARK') yield { type, object };
+      }
+      failures = 0;
+    } catch (error) {
+      if (signal.aborted || !(error instanceof ApiError) || !error.transient) throw error;
+      // 504 says that the revision is ahead of the database, as after a restore.
+      if (error.code === 504) throw new ApiError(410, error.message);
+      failures++;
+      yield { type: 'DISCONNECTED', error };
+    }
+    await soonest;
+  }
+}
+
+/**
+ * Yields the complete lines of a body, and closes it when the caller stops.
+ * @param {Response} response
+ */
+async function* lines(response) {
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  try {
+    for (let rest = ''; ;) {
+      const { done, value } = await reader.read().catch(unreachable);
+      if (done) return;
+      const parts = (rest + value).split('\n');
+      rest = parts.pop() ?? '';
+      yield* parts;
+    }
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+}
+
+/**
+ * Returns the milliseconds between attempts. Jitter keeps many pages from coming back at once.
+ * @param {number} failures
+ */
+export function backoff(failures) {
+  return Math.min(500 * 2 ** failures, 8000) * (1 + Math.random() / 4);
+}
+
+/**
+ * Resolves after a time, or as soon as the signal aborts.
+ * @param {number} milliseconds @param {AbortSignal} signal @returns {Promise<void>}
+ */
+export function sleep(milliseconds, signal) {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, signal.aborted ? 0 : milliseconds);
+    signal.addEventListener('abort', wake);
+  });
+}

@@ -1,0 +1,42 @@
+// The URL's fragment holds all that a view shows, so a link or a reload brings it back.
+
+const keys = /** @type {const} */ ([
+  'view', 'resource', 'scope', 'namespace', 'name', 'labels', 'fields', 'export', 'shard', 'sort', 'page', 'find', 'workspace', 'open', 'tab',
+]);
+
+/** @typedef {Record<typeof keys[number], string>} Route A key that is not given is empty. */
+
+/** @returns {Route} */
+export function current() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  // A link's text ends up in a command to paste, where a control character could do harm.
+  return /** @type {Route} */ (Object.fromEntries(keys.map((key) => [key, (given.get(key) ?? '').replace(/\p{C}/gu, '').trim()])));
+}
+
+/**
+ * Returns the link to a route, in the current scope unless it names one.
+ * @param {Partial<Route>} route
+ */
+export function href(route) {
+  const whole = { scope: current().scope, ...route };
+  const readable = (/** @type {string} */ text) => encodeURIComponent(text).replace(/%(?:3A|2C|2F|3D)/g, decodeURIComponent);
+  return `#${keys.filter((key) => whole[key]).map((key) => `${key}=${readable(whole[key] ?? '')}`).join('&')}`;
+}
+
+/** Goes to the current route with some changes. @param {Partial<Route>} changes */
+export function go(changes) {
+  location.hash = href({ ...current(), ...changes });
+}
+
+/** Notes changes that the view has already made, with no new step in the history. @param {Partial<Route>} changes */
+export function note(changes) {
+  history.replaceState(null, '', href({ ...current(), ...changes }));
+}
+
+/**
+ * Names an object for the key open.
+ * @param {string} resource @param {import('../api/client.js').Metadata} metadata
+ */
+export function reference(resource, { annotations, namespace = '', name }) {
+  return [resource, annotations?.['kcp.io/cluster'], namespace, name].join('/');
+}

@@ -1,0 +1,101 @@
+// The panel that shows one object beside any view, live.
+
+import { as } from '../api/client.js';
+import { kcpedia, pathOf } from '../api/discovery.js';
+import { follow } from '../api/follow.js';
+import { current, go, href } from '../app/route.js';
+import { fill, focusKey, h } from '../parts/dom.js';
+import { icon } from '../parts/icons.js';
+import { empty, freshness, placeholder } from '../parts/states.js';
+import { history, mostChanges, yaml } from './source.js';
+import { summary } from './summary.js';
+
+/** @typedef {{object?: import('../api/client.js').KubeObject, changes?: import('./source.js').Change[]}} Found */
+
+const titles = { summary: 'Summary', yaml: 'YAML', changes: 'Changes' };
+
+/**
+ * @param {import('../app/shell.js').Context} context @param {import('../app/route.js').Route} route
+ * @returns {import('../app/shell.js').View}
+ */
+export function objectPanel({ client, catalog, user, signal }, route) {
+  const [id, cluster = '', namespace = '', name = ''] = route.open.split('/');
+  /** @type {(keyof typeof titles)[]} */
+  const tabs = user.fleetReader ? ['summary', 'yaml', 'changes'] : ['summary', 'yaml'];
+  let tab = '';
+  let reading = new AbortController();
+
+  const fresh = freshness();
+  const kind = h('span.dim');
+  const tabList = h('div.tabs', { role: 'tablist', 'aria-label': 'Object', onkeydown: onTabKey });
+  const body = h('div.panel-body', { id: 'tab-panel', role: 'tabpanel', tabindex: 0 });
+
+  /** @param {import('../api/client.js').Client} client @returns {Promise<import('../api/follow.js').Answer<Found>>} */
+  async function read(client) {
+    const resource = await catalog.find(client, id);
+    // A list of one, unlike a get, has a revision to watch from even when the object is gone.
+    const path = pathOf(resource, namespace);
+    const params = { workspaces: cluster, fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}` };
+    const { items: [object], metadata } = await client.get(path, params);
+    const changes = tab === 'changes'
+      ? (await client.get(`${kcpedia}/changes`, { resource: id, version: resource.version, workspace: cluster, namespace, name, limit: mostChanges })).items
+      : undefined;
+    return { data: { object, changes }, watch: { path, params, resourceVersion: metadata.resourceVersion, accept: as.metadata } };
+  }
+
+  /** @param {Found} found */
+  function content({ object, changes }) {
+    if (changes) return history(changes);
+    if (!object) return empty('This object is gone', user.fleetReader ? 'Changes has its last state, for as long as history is kept.' : 'It was deleted, or you may no longer read it.');
+    return tab === 'yaml' ? yaml(object) : summary(object);
+  }
+
+  /** Tabs take no steps in the history, so Back closes the panel. @param {string} next */
+  function showTab(next) {
+    location.replace(href({ ...current(), tab: next === 'summary' ? '' : next }));
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onTabKey({ key }) {
+    const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[key];
+    if (!step) return;
+    const next = tabs[(tabs.findIndex((name) => name === tab) + step) % tabs.length];
+    focusKey(tabList, next);
+    showTab(next);
+  }
+
+  /** @param {import('../app/route.js').Route} next */
+  function update(next) {
+    const wanted = tabs.find((name) => name === next.tab) ?? 'summary';
+    if (wanted === tab) return;
+    tab = wanted;
+    fill(tabList, tabs.map((name) => h('button', {
+      id: `tab-${name}`, type: 'button', role: 'tab', 'aria-controls': 'tab-panel', 'aria-selected': name === tab, tabindex: name === tab ? 0 : -1,
+      'data-key': name, onclick: () => showTab(name),
+    }, titles[name])));
+    body.setAttribute('aria-labelledby', `tab-${tab}`);
+
+    reading.abort();
+    reading = new AbortController();
+    let shown = '';
+    follow(client, { read }, AbortSignal.any([signal, reading.signal]), (state) => {
+      fresh.update(state);
+      fill(kind, catalog.resources.get(id)?.kind ?? id);
+      // What the user has unfolded or selected stays until the object changes.
+      const revisions = state.data ? `${state.data.object?.metadata.resourceVersion} ${state.data.changes?.[0]?.revision}` : '';
+      if (!revisions || revisions !== shown) fill(body, state.data ? content(state.data) : placeholder(state));
+      shown = revisions;
+    });
+  }
+
+  return {
+    title: name,
+    update,
+    element: h('aside.panel', { tabindex: -1, 'aria-labelledby': 'panel-title' },
+      h('header', {},
+        h('div', {}, kind, h('h2', { id: 'panel-title' }, name)),
+        fresh.pill,
+        h('button.button.quiet', { type: 'button', 'aria-label': 'Close', title: 'Close (Esc)', onclick: () => go({ open: '', tab: '' }) }, icon('close'))),
+      tabList, fresh.notices, body),
+  };
+}

@@ -1,0 +1,63 @@
+// Draws one page of a table.
+
+import { href } from '../app/route.js';
+import { conditionTone, phaseTone, since, status } from '../parts/controls.js';
+import { h } from '../parts/dom.js';
+import { icon } from '../parts/icons.js';
+
+/** @typedef {import('./columns.js').Column} Column */
+/** @typedef {import('../app/route.js').Route} Route */
+
+/**
+ * @param {Column[]} columns @param {{row: import('../api/table.js').Row, open: string, changed: boolean}[]} rows
+ * @param {Route} route @param {string} label
+ */
+export function rowTable(columns, rows, route, label) {
+  return h('table.rows.openable', { 'aria-label': label, onkeydown: moveFocus, onclick: openRow },
+    h('thead', {}, h('tr', {}, columns.map((column) => heading(column, route)))),
+    h('tbody', {}, rows.map(({ row, open, changed }) =>
+      h('tr', { 'aria-current': open === route.open ? 'true' : undefined, 'data-changed': changed }, columns.map((column) => {
+        const value = column.value(row);
+        if (column.type !== 'name') return cell(column, value);
+        return h('th', { scope: 'row' },
+          h('a', { href: href({ ...route, open }), 'data-key': open }, String(value)),
+          row.object.metadata.deletionTimestamp && h('span.tag', { 'data-tone': 'warn' }, 'Deleting'));
+      })))));
+}
+
+/** A click sorts up, then down, then not at all. @param {Column} column @param {Route} route */
+function heading({ name, description, type, ascending, descending }, route) {
+  const direction = route.sort === ascending ? 'ascending' : route.sort === descending ? 'descending' : undefined;
+  const sort = { ascending: descending, descending: '', none: ascending }[direction ?? 'none'];
+  return h('th', { scope: 'col', 'aria-sort': direction, 'data-numeric': type === 'number', title: description.split('\n')[0] || undefined },
+    ascending ? h('a', { href: href({ ...route, sort, page: '' }), 'data-key': `sort ${name}` }, name, icon(direction ?? 'ascending')) : name);
+}
+
+/** @param {Column} column @param {unknown} value */
+function cell({ name, type }, value) {
+  const text = String(value ?? '');
+  if (type === 'age') return h('td.dim', {}, since(text));
+  const tone = name === 'Phase' || name === 'Status' ? phaseTone(value) : conditionTone(name, value);
+  return h('td', { 'data-numeric': type === 'number', title: text.length > 40 ? text.slice(0, 1000) : undefined }, tone === 'neutral' ? text : status(tone, text));
+}
+
+/** @param {Event} event */
+function rowOf({ target }) {
+  return /** @type {Element} */ (target).closest('tbody tr');
+}
+
+/** @param {MouseEvent} event */
+function openRow(event) {
+  if (!(event.target instanceof HTMLAnchorElement) && getSelection()?.isCollapsed !== false) rowOf(event)?.querySelector('a')?.click();
+}
+
+/** @param {KeyboardEvent} event */
+function moveFocus(event) {
+  const row = rowOf(event);
+  const next = row && {
+    ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling, Home: row.parentElement?.firstElementChild, End: row.parentElement?.lastElementChild,
+  }[event.key];
+  if (!next) return;
+  event.preventDefault();
+  next.querySelector('a')?.focus();
+}
