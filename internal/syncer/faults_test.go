@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -114,6 +115,15 @@ func TestAShardThatNeverAnsweredSaysWhy(t *testing.T) {
 	w.awaitWidget(w.near, "a")
 	w.awaitStatus("beta", fakeshard.APIBindings, storage.PhaseStale, "connection refused")
 	w.check(w.beta.Start())
+	w.converge()
+}
+
+func TestCredentialsAreNotSentInTheClear(t *testing.T) {
+	w := newWorld(t)
+	w.beta.AnnounceAt(strings.Replace(w.beta.URL(), "https:", "http:", 1))
+	w.start()
+	w.awaitStatus("beta", fakeshard.APIBindings, storage.PhaseListing, "is not an https URL")
+	w.beta.Announce()
 	w.converge()
 }
 

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 )
@@ -36,9 +37,10 @@ func (c *Client) Boot(ctx context.Context, notBefore time.Time) (string, error) 
 	if code := Refusal(err).Code; err == nil {
 		answer.value = body.header.Get(bootHeader)
 		body.close()
-	} else if code == 0 || code == http.StatusUnauthorized || code == http.StatusTooManyRequests {
+	} else if code == 0 && !errors.Is(err, ErrSilent) || code == http.StatusUnauthorized || code == http.StatusTooManyRequests {
 		return "", err
 	}
+	// Metrics that are forbidden or hang must not hold up every caller in turn.
 	last = answer
 	return answer.value, nil
 }

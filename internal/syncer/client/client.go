@@ -29,7 +29,7 @@ const (
 )
 
 // Credentials returns how to authenticate to a shard and to verify it. Its Host
-// is not used. refused says that the last ones did not work.
+// is the root shard's. refused says that the last ones did not work.
 type Credentials func(ctx context.Context, refused bool) *rest.Config
 
 // Client reads one shard. It is safe for concurrent use.
@@ -86,6 +86,9 @@ func (c *Client) roundTripper(ctx context.Context) (http.RoundTripper, error) {
 		return c.wrapped, nil
 	}
 	config := rest.CopyConfig(c.credentials(ctx, c.refused))
+	if strings.HasPrefix(config.Host, "https://") && !strings.HasPrefix(c.base, "https://") {
+		return nil, fmt.Errorf("the address %q is not an https URL, so it is not given credentials: correct the Shard's spec.baseURL", c.base)
+	}
 	if config.UserAgent == "" {
 		config.UserAgent = "kcpedia-syncer"
 	}

@@ -55,6 +55,8 @@ func (s *Shard) serve(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(groups())
 	case len(path) == 3:
 		_ = json.NewEncoder(w).Encode(resources(schema.GroupVersion{Group: path[1], Version: path[2]}))
+	case len(path) == 4 && path[3] == "subjectaccessreviews":
+		s.review(w, r, cluster)
 	case len(path) > 3 && cluster != "":
 		resource, identity, _ := strings.Cut(path[3], ":")
 		s.serveObjects(&request{
