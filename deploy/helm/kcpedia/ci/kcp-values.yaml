@@ -1,0 +1,21 @@
+# kcp's users read the mirror, directly or behind the front-proxy.
+access: kcp
+
+image:
+  repository: registry.example.com/kcpedia
+
+database:
+  secret: kcpedia-db-app
+
+kcp:
+  secret: kcpedia-kcp
+
+authentication:
+  clientCA:
+    secret: kcp-client-ca
+  frontProxy:
+    ca:
+      secret: kcp-requestheader-ca
+    allowedNames: [front-proxy]
+    headerWord:
+      secret: kcpedia-header-word
