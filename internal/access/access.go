@@ -78,8 +78,6 @@ type Read struct {
 	// Namespace and Name are set if the request is for only one. The name is the
 	// object's own, without a workspace before it.
 	Namespace, Name string
-	// Clusters, unless nil, are the only ones in which the caller will look.
-	Clusters []string
 	// Optional makes a read of which nothing is allowed an empty permit rather
 	// than Forbidden. It suits the look-up of owners.
 	Optional bool

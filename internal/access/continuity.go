@@ -35,7 +35,6 @@ func newServedReads() *cache.LRUExpireCache { return cache.NewLRUExpireCache(max
 // readKey is the same for a list and for the watch that follows it.
 func (v *tenantView) readKey(read Read) digest {
 	text := appendText(slices.Clone(v.who.digest[:]), v.scope.String(), read.Namespace, read.Name)
-	text = appendText(text, read.Clusters...)
 	for _, resource := range read.Resources {
 		text = appendText(text, resource.Group, resource.Resource)
 	}

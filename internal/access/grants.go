@@ -86,7 +86,7 @@ func (v *tenantView) grants(ctx context.Context, read Read) *grantSet {
 	if single {
 		candidates = []candidate{k.candidateIn(v.who, v.scope.Workspace)}
 	} else {
-		candidates = k.candidates(v.who, v.scope, read.Clusters)
+		candidates = k.candidates(v.who, v.scope, v.namedClusters(read))
 	}
 	shared := make([]*storage.Schema, len(read.Resources))
 	for i, resource := range read.Resources {

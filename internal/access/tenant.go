@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,6 +28,8 @@ type tenantView struct {
 	policy *KCP
 	who    *identity
 	scope  directory.Resolved
+	// name is the object's name as the URL spells it.
+	name string
 }
 
 func (k *KCP) enterTenant(ctx context.Context, who *identity, request Request) (View, error) {
@@ -34,7 +37,7 @@ func (k *KCP) enterTenant(ctx context.Context, who *identity, request Request) (
 	if err != nil {
 		return nil, err
 	}
-	view := &tenantView{policy: k, who: who, scope: scope}
+	view := &tenantView{policy: k, who: who, scope: scope, name: request.Name}
 	switch {
 	case scope.Single():
 		err = view.enterWorkspace(ctx, request)
@@ -156,6 +159,19 @@ func (v *tenantView) Restrict(ctx context.Context, read Read) (*Permit, error) {
 		})
 	}
 	return permit, nil
+}
+
+// namedClusters returns the one cluster that a get of <workspace>~<name> can
+// look in, none if there is no such workspace, and nil for any other read.
+func (v *tenantView) namedClusters(read Read) []string {
+	qualifier, qualified := strings.CutSuffix(v.name, "~"+read.Name)
+	if !qualified || read.Verb != "get" {
+		return nil
+	}
+	if workspace, ok := v.policy.directory.Lookup(qualifier); ok {
+		return []string{workspace.Cluster}
+	}
+	return []string{}
 }
 
 // staleRBAC warns that new grants may be missed on the shards of some clusters.

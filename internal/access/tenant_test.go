@@ -74,6 +74,20 @@ func TestABindingInANamespaceGivesTheGetOfThatNamespace(t *testing.T) {
 	wantSame(t, grants(f.permit(member("ada"), "*", wanted), namespaces), "a /dev")
 }
 
+func TestAQualifiedGetIsReviewedInItsOwnWorkspaceAlone(t *testing.T) {
+	f := newTenants(t)
+	f.bind("a", "", "cluster-admin", "User:ada")
+	f.bind("b", "", "cluster-admin", "User:ada")
+	f.start()
+	wanted := read("get", configMaps)
+	wanted.Namespace, wanted.Name = "dev", "x"
+	for _, name := range []string{"root:a:b~x", "root:c~x", "root:gone~x"} {
+		_, err := enter(t, f.policy, access.Request{User: member("ada"), Scope: "*", Name: name}).Restrict(t.Context(), wanted)
+		wantCode(t, err, http.StatusOK)
+	}
+	wantSame(t, append(f.root.reviews(), f.beta.reviews()...), "ada b get configmaps dev/x")
+}
+
 func TestTooManyNamesAreCutWithAWarning(t *testing.T) {
 	f := newTenants(t)
 	names := make([]string, 1200)
