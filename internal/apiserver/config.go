@@ -11,6 +11,7 @@ import (
 	genericapiserver "k8s.io/apiserver/pkg/server"
 	"k8s.io/apiserver/pkg/util/compatibility"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 
 	"github.com/kcpedia/kcpedia/internal/access"
 	"github.com/kcpedia/kcpedia/internal/directory"
@@ -26,8 +27,8 @@ type Config struct {
 	Feed      *feed.Feed
 	Directory *directory.Directory
 	Policy    access.Policy
-	// RunPolicy, unless nil, runs for as long as the server does.
-	RunPolicy func(context.Context)
+	// Workers start with the server, and their context ends when it has stopped.
+	Workers []func(context.Context)
 	// Hosted says that the callers are a host cluster's users, and that the host
 	// publishes the bare mount's discovery and OpenAPI as its own.
 	Hosted     bool
@@ -98,7 +99,8 @@ func (o *Options) trustHost(config *Config) error {
 }
 
 func (o *Options) trustKCP(config *Config, root *rest.Config) (err error) {
-	if root == nil {
+	checked := root != nil
+	if !checked {
 		if root, err = kubeconfig.LoadKCPOffline(o.KCPKubeconfig, o.KCPContext); err != nil {
 			return fmt.Errorf("--kcp-kubeconfig: %w", err)
 		}
@@ -107,6 +109,14 @@ func (o *Options) trustKCP(config *Config, root *rest.Config) (err error) {
 	if err != nil {
 		return err
 	}
-	config.Policy, config.RunPolicy = policy, policy.Run
+	config.Policy, config.Workers = policy, []func(context.Context){policy.Run}
+	if !checked {
+		// Fleet readers with certificates need no kcp, so this does not stop the server.
+		config.Workers = append(config.Workers, func(ctx context.Context) {
+			if err := kubeconfig.CheckKCP(ctx, root); err != nil && ctx.Err() == nil {
+				klog.FromContext(ctx).Error(err, "Tenants and bearer tokens cannot be served with this --kcp-kubeconfig and --kcp-context")
+			}
+		})
+	}
 	return policy.ApplyAuthentication(o.Authentication, &config.Generic.Authentication, config.Generic.SecureServing)
 }

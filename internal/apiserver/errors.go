@@ -77,6 +77,10 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 		}
 		status = apierrors.NewInternalError(errors.New("the apiserver's log has the cause"))
 	}
+	// kubectl drops the message of a failed discovery, but prints its warnings.
+	if path := parseMount(r.URL.Path).path; (path == "/api" || path == "/apis") && !apierrors.IsUnauthorized(status) {
+		warn(r.Context(), []string{status.Error()})
+	}
 	responsewriters.ErrorNegotiated(status, statusCodecs, statusVersion, w, r)
 }
 

@@ -22,9 +22,9 @@ import (
 	"github.com/kcpedia/kcpedia/internal/apiserver"
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/pki"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 const (

@@ -103,8 +103,8 @@ func (s *Server) Run(ctx context.Context) error {
 	workers.Go(func() { s.Feed.Run(watching) })
 	workers.Go(func() { s.Directory.Run(serving, s.Feed) })
 	workers.Go(func() { s.tidy(serving) })
-	if s.RunPolicy != nil {
-		workers.Go(func() { s.RunPolicy(serving) })
+	for _, work := range s.Workers {
+		workers.Go(func() { work(serving) })
 	}
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(s.Generic.ShutdownDelayDuration, endWatches) })()
 	return s.generic.PrepareRun().RunWithContext(ctx)

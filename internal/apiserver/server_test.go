@@ -14,10 +14,10 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/apiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/pki"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 func TestMain(m *testing.M) { os.Exit(postgres.Run(m)) }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/kcpedia/kcpedia/internal/directory"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 func TestASubtreesWatchTakesInNewWorkspaces(t *testing.T) {

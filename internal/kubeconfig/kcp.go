@@ -23,10 +23,21 @@ const shardBaseContext = "shard-base"
 // It waits for a kcp that is down, until ctx ends. Any other error names its
 // cause, and a retry will not help.
 func LoadKCP(ctx context.Context, path, context string) (*rest.Config, error) {
+	// kcp writes its admin.kubeconfig again when it starts, so each try reads it anew.
+	return waitForKCP(ctx, func() ([]candidate, error) { return kcpCandidates(path, context) })
+}
+
+// CheckKCP is for a configuration from [LoadKCPOffline]. It waits for kcp and
+// returns the error that [LoadKCP] would, given that context.
+func CheckKCP(ctx context.Context, config *rest.Config) error {
+	_, err := waitForKCP(ctx, func() ([]candidate, error) { return []candidate{{config: config}}, nil })
+	return err
+}
+
+func waitForKCP(ctx context.Context, load func() ([]candidate, error)) (*rest.Config, error) {
 	var logged string
 	for delay := 250 * time.Millisecond; ; delay = min(2*delay, 2*time.Second) {
-		// kcp writes its admin.kubeconfig again when it starts.
-		candidates, err := kcpCandidates(path, context)
+		candidates, err := load()
 		if err != nil {
 			return nil, err
 		}
@@ -127,7 +138,7 @@ func firstUsable(ctx context.Context, candidates []candidate) (*rest.Config, err
 		switch {
 		case err == nil:
 			return c.config, nil
-		case errors.As(err, &down):
+		case errors.As(err, &down), c.context == "":
 			return nil, err
 		case refusal == nil:
 			refusal = fmt.Errorf("kubeconfig context %q: %w", c.context, err)
