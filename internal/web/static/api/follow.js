@@ -56,6 +56,7 @@ export async function follow(client, source, signal, report) {
   for (let failures = 0; !signal.aborted;) {
     /** @type {Set<string>} */
     const warnings = new Set();
+    await untilVisible(signal);
     const started = performance.now();
     try {
       const answer = await source.read(client.with({ signal, onWarning: (text) => warnings.add(text) }));
@@ -114,4 +115,12 @@ async function untilOutdated(client, { apply }, answer, warnings, update) {
     // Any other refusal is of the watch alone, or the next read will meet it too.
     return error.code === 410 || error.code === 404;
   }
+}
+
+/**
+ * Keeps a forgotten tab from asking a busy fleet for ever.
+ * @param {AbortSignal} signal
+ */
+async function untilVisible(signal) {
+  while (document.hidden && !signal.aborted) await sleep(250, signal);
 }

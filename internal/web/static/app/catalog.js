@@ -24,11 +24,15 @@ export class Catalog {
   }
 
   /**
-   * Returns the id of an object's resource, or undefined if it is new.
-   * @param {import('../api/client.js').KubeObject} object
+   * Returns the id of each object's resource, or '' for one that is no longer served.
+   * @param {import('../api/client.js').Client} client @param {import('../api/client.js').KubeObject[]} objects
    */
-  idOf({ apiVersion, kind }) {
-    const group = apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
-    return [...this.resources.values()].find((resource) => resource.kind === kind && resource.group === group)?.id;
+  async idsOf(client, objects) {
+    const lookUp = () => objects.map(({ apiVersion, kind }) => {
+      const group = apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+      return [...this.resources.values()].find((resource) => resource.kind === kind && resource.group === group)?.id ?? '';
+    });
+    if (lookUp().includes('')) await this.refresh(client);
+    return lookUp();
   }
 }

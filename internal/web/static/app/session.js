@@ -48,7 +48,7 @@ export async function identify(client) {
 }
 
 /** @template T @param {Promise<T>} request */
-export function unlessForbidden(request) {
+function unlessForbidden(request) {
   return request.catch((error) => {
     if (error.code !== 403) throw error;
     return undefined;

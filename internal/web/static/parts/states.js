@@ -22,7 +22,7 @@ export function placeholder({ error, phase }) {
   return h('div.blank', { 'data-state': 'error', role: 'alert' },
     icon('warning'),
     h('strong', {}, (error instanceof ApiError && failures[error.code]) || 'Something went wrong'),
-    h('p', {}, sentence(error.message)),
+    h('p', {}, error.message),
     phase === 'reconnecting' && h('p', {}, 'Trying again…'));
 }
 

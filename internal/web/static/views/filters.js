@@ -7,10 +7,10 @@ import { icon } from '../parts/icons.js';
 
 const fields = /** @type {const} */ ([
   { key: 'name', label: 'Name contains', example: '' },
-  { key: 'namespace', label: 'Namespace', example: 'all' },
-  { key: 'labels', label: 'Labels', example: 'app=web,env in (dev,test)' },
-  { key: 'fields', label: 'Fields', example: 'spec.replicas>2' },
-  { key: 'sort', label: 'Sort by', example: 'created_at desc' },
+  { key: 'namespace', label: 'Namespace', example: 'All' },
+  { key: 'labels', label: 'Labels', example: 'e.g. app=web' },
+  { key: 'fields', label: 'Fields', example: 'e.g. spec.size>2' },
+  { key: 'sort', label: 'Sort by', example: 'e.g. name desc' },
 ]);
 
 /** Filters that only a chart's link sets. */

@@ -2,12 +2,13 @@
 
 import { follow } from '../api/follow.js';
 import { allObjects } from '../app/navigation.js';
-import { href, reference } from '../app/route.js';
+import { href } from '../app/route.js';
 import { bars, legend } from '../parts/bars.js';
-import { card, since, status } from '../parts/controls.js';
+import { card, status } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
 import { empty, freshness, placeholder } from '../parts/states.js';
 import { number, plural } from '../text/format.js';
+import { attention } from './attention.js';
 import { bindings, healths, readFleet } from './fleet.js';
 import { shardSummary, syncSource } from './sync.js';
 
@@ -33,7 +34,7 @@ export function overview({ client, catalog, user, signal }) {
     fill(body,
       tiles(data),
       h('div.column', {}, hasBindings ? [bindingChart(data), attention(data)] : resourceChart(data)),
-      h('div.column', {}, shardChart(data), sync, hasBindings && resourceChart(data)));
+      h('div.column', {}, shardChart(data), sync, hasBindings ? resourceChart(data) : attention(data)));
   }
 
   follow(client, { read: (client) => readFleet(client, catalog), pause: 2000 }, signal, (state) => {
@@ -54,15 +55,17 @@ function tiles({ workspaces, byShard, byResource, bindings: [healthy, degraded, 
   /** @param {string} label @param {number} value @param {import('../parts/dom.js').Child} detail @param {string} link */
   const tile = (label, value, detail, link) =>
     h('a.card.tile', { href: link, 'data-key': label }, h('span', {}, label), h('strong', {}, number(value)), h('small', {}, detail));
+  /** @param {typeof healths[number]} health @param {import('../api/counts.js').Counts} counts */
+  const ailing = ({ name, tone, fields }, { total }) =>
+    total > 0 && h('a', { href: href({ resource: bindings, fields }), 'data-key': name }, status(tone, `${number(total)} ${name.toLowerCase()}`));
   const unwell = healthy ? degraded.total + unbound.total : 0;
   return h('div.tiles', {},
     tile('Workspaces', workspaces, 'that you may enter', href({ view: 'workspaces' })),
     tile('Objects', byResource.total, `of ${plural(byResource.groups.size, 'resource')}, on ${plural(byShard.groups.size, 'shard')}`, href({ resource: allObjects })),
     healthy && [
       tile('API bindings', healthy.total + unwell, `to ${plural(exportsOf([healthy, degraded, unbound]).length, 'export')}`, href({ resource: bindings })),
-      tile('Unhealthy bindings', unwell,
-        unwell ? status(unbound.total ? 'bad' : 'warn', `${number(unbound.total)} not bound, ${number(degraded.total)} degraded`) : status('good', 'all are healthy'),
-        href({ resource: bindings, fields: healths[degraded.total > unbound.total ? 1 : 2].fields })),
+      h('div.card.tile', { 'data-key': 'Unhealthy bindings' }, h('span', {}, 'Unhealthy bindings'), h('strong', {}, number(unwell)),
+        h('small', {}, unwell ? [ailing(healths[2], unbound), ailing(healths[1], degraded)] : status('good', 'all are healthy'))),
     ]);
 }
 
@@ -93,23 +96,6 @@ function bindingChart(fleet) {
       })),
     };
   }), most));
-}
-
-/** @param {Fleet} fleet */
-function attention({ troubled, bindings: [, degraded, unbound] }) {
-  const rest = degraded.total + unbound.total - troubled.length;
-  const rows = troubled.map(({ metadata, status: state }) => {
-    const cause = state?.conditions?.find((/** @type {{status: string, type: string}} */ c) => c.status === 'False' && c.type !== 'Ready')
-      ?? state?.conditions?.find((/** @type {{status: string}} */ c) => c.status === 'False');
-    const open = reference(bindings, metadata);
-    return h('li', {}, h('a', { href: href({ open }), 'data-key': open },
-      status(state?.phase === 'Bound' ? 'warn' : 'bad', [h('strong', {}, metadata.name), ' ', h('small', {}, metadata.annotations?.['kcpedia.io/path'])]),
-      since(cause?.lastTransitionTime ?? metadata.creationTimestamp),
-      h('p', {}, [cause?.reason, cause?.message].filter(Boolean).join(': ') || 'Not bound yet')));
-  });
-  return card('Needs attention', null,
-    rows.length ? h('ul.attention', {}, rows) : h('p.more', {}, status('good', 'Every binding is bound, with no false condition.')),
-    rest > 0 && h('p.more', {}, `${number(rest)} more: the chart's bars lead to them`));
 }
 
 /** @param {Fleet} fleet */

@@ -11,7 +11,7 @@ export function signIn(problem, onToken) {
   const form = h('form.card.sign-in', {},
     h('img', { src: 'icon.svg', alt: '', width: 36, height: 36 }),
     h('h1', {}, 'Sign in to kcpedia'),
-    h('p', {}, 'Explore every workspace that you may read, on every shard.'),
+    h('p', {}, 'See all your workspaces, on every shard.'),
     problem && h('div', { role: 'alert' }, notice('bad', problem)),
     h('label', { for: 'token' }, 'Bearer token'),
     input,

@@ -34,13 +34,13 @@ function comparable(object) {
 const signs = { same: ' ', added: '+', removed: '-' };
 const tags = /** @type {const} */ ({ same: 'span.row', added: 'ins.row', removed: 'del.row' });
 
-/** @param {Change} change */
-function changeItem(change) {
+/** @param {Change} change @param {number} index */
+function changeItem(change, index) {
   const edits = diff(comparable(change.old), comparable(change.new));
   const hunks = fold(edits, 3);
   const [added, removed] = ['added', 'removed'].map((kind) => edits.filter(({ type }) => type === kind).length);
   // Any other change is the whole object, which says little.
-  return h('details.change', { open: change.type === 'Modified', 'data-revision': change.revision },
+  return h('details.change', { open: index === 0 || change.type === 'Modified', 'data-revision': change.revision },
     h('summary', { 'data-key': change.revision, title: `Revision ${change.revision}` },
       h('strong', {}, change.type === 'Earliest' ? 'Earliest kept state' : change.type),
       added > 0 && h('span.plus', {}, `+${number(added)}`),
@@ -50,7 +50,7 @@ function changeItem(change) {
       (hunk.type === 'skipped'
         ? h('span.row.skipped', {}, `${plural(hunk.count, 'unchanged line')}\n`)
         : h(tags[hunk.type], {}, `${signs[hunk.type]} ${hunk.text}\n`)))),
-    hunks.length > mostDiffLines && h('p.more', {}, `${plural(hunks.length - mostDiffLines, 'more line')} are not shown.`));
+    hunks.length > mostDiffLines && h('p.more', {}, `Not shown: ${plural(hunks.length - mostDiffLines, 'more line')}.`));
 }
 
 /** @param {Change[]} changes Newest first. */

@@ -35,14 +35,14 @@ async function read(client, catalog, route) {
   const mixed = resource.id === allObjects;
   const offset = (pageOf(route) - 1) * pageSize;
   const { table, total } = await readPage(client, path, { ...params, includeObject: mixed ? 'Object' : 'Metadata' }, offset, pageSize);
-  if (mixed && table.rows.some(({ object }) => !catalog.idOf(object))) await catalog.refresh(client);
+  const ids = mixed ? await catalog.idsOf(client, table.rows.map(({ object }) => object)) : [];
 
   const withNamespace = resource.namespaced && !route.namespace;
   return {
     data: {
       resource, offset, total,
       columns: columnsOf(table.columnDefinitions, withNamespace),
-      rows: table.rows.map((row) => ({ row, open: reference((mixed && catalog.idOf(row.object)) || resource.id, row.object.metadata), changed: false })),
+      rows: table.rows.map((row, i) => ({ row, open: reference(ids[i] ?? resource.id, row.object.metadata), changed: false })),
       listing: { id: resource.id, path, params, withNamespace },
       command: kubectlCommand(client, resource, route.namespace, params),
     },
@@ -72,7 +72,7 @@ function pager({ offset, rows, total }, route) {
     onclick: () => possible && go({ page: to > 1 ? String(to) : '' }),
   }, icon(arrow));
   return [
-    h('span.range', {}, rows.length ? `${number(offset + 1)}–${number(offset + rows.length)} of ${number(total)}` : `0 of ${number(total)}`),
+    h('span.range', {}, `${number(offset + 1)}–${number(offset + rows.length)} of ${number(total)}`),
     step('Previous page', 'left', pageOf(route) - 1, offset > 0),
     step('Next page', 'right', pageOf(route) + 1, offset + rows.length < total),
   ];
@@ -109,7 +109,7 @@ export function resourceTable(context, route) {
     rows.setAttribute('aria-busy', String(waiting));
     if (waiting) return;
     fill(rows, data ? content(data, route, user.fleetReader) : placeholder(state));
-    fill(footer, data && pager(data, route));
+    fill(footer, data && data.rows.length > 0 && pager(data, route));
     fill(command, data?.command);
     commandBar.hidden = !data;
   }
