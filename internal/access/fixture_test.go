@@ -23,8 +23,8 @@ import (
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
 	"github.com/kcpedia/kcpedia/test/env/proc"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 const patience = time.Minute

@@ -12,7 +12,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/cli"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 func run(t *testing.T, args ...string) (string, error) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 // BenchmarkFanOut times one change from its commit to the last of 5,000 watchers.

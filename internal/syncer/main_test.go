@@ -20,9 +20,9 @@ import (
 	"github.com/kcpedia/kcpedia/internal/syncer"
 	"github.com/kcpedia/kcpedia/internal/syncer/mirrortest"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/fakeshard"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 const (

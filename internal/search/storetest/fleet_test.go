@@ -12,8 +12,8 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/search"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
 	"github.com/kcpedia/kcpedia/test/env/proc"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 var (

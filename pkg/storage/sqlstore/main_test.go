@@ -14,8 +14,8 @@ import (
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 func TestMain(m *testing.M) { os.Exit(postgres.Run(m)) }

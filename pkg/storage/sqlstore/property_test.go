@@ -14,7 +14,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 func TestEachChangeTakesOneRevisionAndSameContentNone(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 func (f *fixture) wantCheckpoints(part storage.Part, want map[string]string) {

@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/pkg/storage/storagetest"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 // views is a fixture with a connection for reading the views.
