@@ -1,0 +1,114 @@
+// Package layout_test holds the packages to the directions that docs/architecture.md gives.
+package layout_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/kcpedia/kcpedia/"
+
+// mayImport lists, for each part of the product, the other parts that it may
+// import, beside those that all may. A part is a package and all below it.
+var mayImport = map[string][]string{
+	"pkg/storage":          nil,
+	"pkg/storage/sqlstore": {"internal/match"},
+	"pkg/scheme":           nil,
+	"pkg/kubeapiserver":    {"pkg/scheme"},
+	"internal/kcp":         nil,
+	"internal/version":     nil,
+	"internal/pin":         nil,
+	"internal/web":         nil,
+	"internal/match":       nil,
+	"internal/kubeconfig":  nil,
+	"internal/syncer":      {"pkg/storage/sqlstore", "internal/kubeconfig"},
+	"internal/search":      {"internal/match"},
+	"internal/feed":        {"internal/match"},
+	"internal/directory":   {"internal/feed"},
+	"internal/access":      {"internal/directory", "internal/feed", "internal/kubeconfig"},
+	"internal/apiserver": {
+		"internal/access", "internal/directory", "internal/feed", "internal/kubeconfig", "internal/match", "internal/search",
+		"internal/web", "pkg/kubeapiserver", "pkg/scheme", "pkg/storage/sqlstore",
+	},
+	"internal/cli":  {"internal/access", "internal/apiserver", "internal/directory", "internal/kubeconfig", "internal/syncer", "pkg/storage/sqlstore"},
+	"cmd/syncer":    {"internal/syncer"},
+	"cmd/apiserver": {"internal/apiserver"},
+	"cmd/kcpedia":   {"internal/cli"},
+}
+
+var allMayImport = []string{"pkg/storage", "internal/kcp", "internal/version"}
+
+// confined lists the libraries that only one part may import, or none.
+var confined = map[string]string{
+	"database/sql":        "pkg/storage/sqlstore",
+	"gorm.io/":            "pkg/storage/sqlstore",
+	"github.com/jackc/":   "pkg/storage/sqlstore",
+	"github.com/kcp-dev/": "",
+	"testing":             "",
+}
+
+func partOf(pkg string) string {
+	for ; pkg != "."; pkg = path.Dir(pkg) {
+		if _, ok := mayImport[pkg]; ok {
+			return pkg
+		}
+	}
+	return ""
+}
+
+func TestImportsPointTowardsStorage(t *testing.T) {
+	root, seen := os.DirFS("../.."), map[string]bool{}
+	check := func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
+			return err
+		}
+		source, err := fs.ReadFile(root, file)
+		if err != nil {
+			return err
+		}
+		parsed, err := parser.ParseFile(token.NewFileSet(), file, source, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		part := partOf(path.Dir(file))
+		if seen[part] = true; part == "" {
+			t.Errorf("%s is in no known part: add it to this test and to docs/architecture.md", file)
+		}
+		for _, spec := range parsed.Imports {
+			if imported, _ := strconv.Unquote(spec.Path.Value); !allowed(part, imported) {
+				t.Errorf("%s may not import %s", file, imported)
+			}
+		}
+		return nil
+	}
+	for _, top := range []string{"cmd", "internal", "pkg"} {
+		if err := fs.WalkDir(root, top, check); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for part := range mayImport {
+		if !seen[part] {
+			t.Errorf("%s has no source files", part)
+		}
+	}
+}
+
+func allowed(part, imported string) bool {
+	if own, ok := strings.CutPrefix(imported, module); ok {
+		other := partOf(own)
+		return other == part || part != "pkg/storage" && slices.Contains(allMayImport, other) || slices.Contains(mayImport[part], other)
+	}
+	for prefix, only := range confined {
+		if strings.HasPrefix(imported, prefix) && part != only {
+			return false
+		}
+	}
+	return true
+}
