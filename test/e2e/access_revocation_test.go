@@ -1,0 +1,267 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/kcpedia/kcpedia/test/env"
+	"github.com/kcpedia/kcpedia/test/env/kcp"
+	"github.com/kcpedia/kcpedia/test/env/proc"
+	"github.com/kcpedia/kcpedia/test/env/stack"
+)
+
+// accessRevocationBound is how soon a revocation is promised to take effect.
+const accessRevocationBound = 5 * time.Second
+
+// accessRevoke deletes a user's [accessReader] binding, and returns the time by
+// which kcp itself refused them.
+func accessRevoke(t *testing.T, f *fixture, workspace *kcp.Workspace, user string) time.Time {
+	t.Helper()
+	if err := workspace.Delete(t.Context(), accessBindings, "", user); err != nil {
+		t.Fatal(err)
+	}
+	inKCP := stack.Scope(f.KCP.Shard(workspace.Shard).User(user), workspace.Cluster)
+	env.Eventually(t, stack.Timeout, func(ctx context.Context) error {
+		if _, err := stack.List(ctx, inKCP, accessConfigMaps, accessOurs); !apierrors.IsForbidden(err) {
+			return errors.Join(errors.New("kcp has not refused"), err)
+		}
+		return nil
+	})
+	return time.Now()
+}
+
+// accessWantRevoked checks that no list begun after the bound shows more than
+// want, and that the watch ends. A slow machine cannot fail it by being slow to answer.
+func accessWantRevoked(t *testing.T, revoked time.Time, config *rest.Config, watcher watch.Interface, want ...string) {
+	t.Helper()
+	env.Eventually(t, stack.Timeout, func(ctx context.Context) error {
+		begun := time.Since(revoked)
+		objects, err := stack.List(ctx, config, accessConfigMaps, accessOurs)
+		if err != nil {
+			return err
+		}
+		if err = accessDiffer(want, stack.Names(objects)); err != nil && begun > accessRevocationBound {
+			return proc.Permanent(fmt.Errorf("%v after the revocation: %w", begun, err))
+		}
+		return err
+	})
+	if got := accessNext(watcher, 2*accessRevocationBound); got != "ERROR 410" {
+		t.Fatalf("%v after the revocation the watch gave %q, want 410", time.Since(revoked), got)
+	}
+	t.Logf("lists and the watch had followed the revocation after %v", time.Since(revoked))
+}
+
+func TestAccessFollowsGrantsAndRevocationsOnOpenWatches(t *testing.T) {
+	t.Parallel()
+	f := shared(t)
+	first, second := f.newWorkspace(t, "access-watch", kcp.RootShard), f.newWorkspace(t, "access-watch:second", kcp.BetaShard)
+	first.MustApply(t, accessObject("ConfigMap", "default", "one")+accessReader("access-wes"))
+	second.MustApply(t, accessObject("ConfigMap", "default", "one"))
+	wes := stack.Service(f.KCP.FrontProxy.User("access-wes"), first.Path+":*")
+	accessWaitFor(t, wes, accessConfigMaps, accessOurs, first.Path+"/default/one")
+
+	client := accessClient(t, wes).Resource(accessConfigMaps)
+	before, err := client.List(t.Context(), accessOurs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	watcher := accessWatch(t, wes, accessConfigMaps)
+	second.MustApply(t, accessObject("ConfigMap", "default", "two"))
+	f.waitMirrored(t, second, accessConfigMaps)
+	first.MustApply(t, accessObject("ConfigMap", "default", "two"))
+	accessWantEvent(t, watcher, "ADDED "+first.Path+"/default/two")
+
+	second.MustApply(t, accessReader("access-wes"))
+	accessWantEvent(t, watcher, "ERROR 410")
+	kept := []string{first.Path + "/default/one", first.Path + "/default/two"}
+	accessWaitFor(t, wes, accessConfigMaps, accessOurs, append(kept, second.Path+"/default/one", second.Path+"/default/two")...)
+	// Going on from the old list would never bring the second workspace's first object.
+	if resumed, err := client.Watch(t.Context(), metav1.ListOptions{ResourceVersion: before.GetResourceVersion()}); err == nil {
+		defer resumed.Stop()
+		accessWantEvent(t, resumed, "ERROR 410")
+	} else if !apierrors.IsResourceExpired(err) {
+		t.Fatal(err)
+	}
+
+	watcher = accessWatch(t, wes, accessConfigMaps)
+	second.MustApply(t, accessObject("ConfigMap", "default", "three"))
+	accessWantEvent(t, watcher, "ADDED "+second.Path+"/default/three")
+	accessWantRevoked(t, accessRevoke(t, f, second, "access-wes"), wes, watcher, kept...)
+}
+
+func TestAccessHonoursWhatOnlyAWorkspacesShardKnows(t *testing.T) {
+	t.Parallel()
+	f := shared(t)
+	workspace := f.newWorkspace(t, "access-shard", kcp.BetaShard)
+	workspace.MustApply(t, accessObject("ConfigMap", "default", "one")+"---\napiVersion: v1\nkind: ServiceAccount\nmetadata: {name: robot}\n"+
+		accessRole("robot", "", []string{accessRobot}, accessReadRule))
+	one := workspace.Path + "/default/one"
+
+	t.Run("a bound token", func(t *testing.T) {
+		client, err := kubernetes.NewForConfig(workspace.Config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		accounts := client.CoreV1().ServiceAccounts("default")
+		request, err := accounts.CreateToken(t.Context(), "robot", &authenticationv1.TokenRequest{}, metav1.CreateOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		accessWaitFor(t, f.Server.Token(request.Status.Token), accessConfigMaps, accessOurs, one)
+	})
+
+	t.Run("its bootstrap policy", func(t *testing.T) {
+		bootstrap := stack.Scope(f.KCP.Beta.Admin(), "system:admin")
+		if err := env.Apply(t.Context(), bootstrap, accessReader("access-auditor")); err != nil {
+			t.Fatal(err)
+		}
+		auditor := stack.Scope(f.Server.User("access-auditor"), "*")
+		here := metav1.ListOptions{LabelSelector: accessOurs.LabelSelector, FieldSelector: "metadata.annotations['kcpedia.io/path']=" + workspace.Path}
+		accessWaitFor(t, auditor, accessConfigMaps, here, one)
+		if err := accessClient(t, bootstrap).Resource(accessBindings).Delete(t.Context(), "access-auditor", metav1.DeleteOptions{}); err != nil {
+			t.Fatal(err)
+		}
+		accessWaitFor(t, auditor, accessConfigMaps, here)
+	})
+}
+
+// accessRelay forwards a new loopback port to another until cut is called.
+func accessRelay(t *testing.T, to int) (url string, cut func()) {
+	t.Helper()
+	ctx, cut := context.WithCancel(t.Context())
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", proc.Addr(0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	var running sync.WaitGroup
+	t.Cleanup(running.Wait)
+	pipe := func(from, to net.Conn) {
+		context.AfterFunc(ctx, func() { _ = from.Close() })
+		_, _ = io.Copy(to, from)
+		_ = to.Close()
+	}
+	running.Go(func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			server, err := new(net.Dialer).DialContext(ctx, "tcp", proc.Addr(to))
+			if err != nil {
+				_ = client.Close()
+				continue
+			}
+			running.Go(func() { pipe(client, server) })
+			running.Go(func() { pipe(server, client) })
+		}
+	})
+	return "https://" + listener.Addr().String(), cut
+}
+
+var accessReviewCounts = regexp.MustCompile(`(?m)^kcpedia_access_reviews_total.*$`)
+
+// accessWaitUntilKept lists until the server answers from reviews that it means
+// to keep for long: it has sent none for longer than it keeps any other.
+func accessWaitUntilKept(t *testing.T, server *stack.APIServer, config *rest.Config) {
+	t.Helper()
+	var counts string
+	var since time.Time
+	env.Eventually(t, stack.Timeout, func(ctx context.Context) error {
+		_, listErr := stack.List(ctx, config, accessConfigMaps, accessOurs)
+		metrics, err := env.Get(ctx, server.Admin(), "/metrics")
+		if err := errors.Join(listErr, err); err != nil {
+			return err
+		}
+		if now := strings.Join(accessReviewCounts.FindAllString(string(metrics), -1), "\n"); now != counts || now == "" {
+			counts, since = now, time.Now()
+		}
+		if time.Since(since) < 3*time.Second {
+			return fmt.Errorf("reviews are still being sent: %s", counts)
+		}
+		return nil
+	})
+}
+
+func TestAccessNeedsKCPAndNotTheSyncer(t *testing.T) {
+	t.Parallel()
+	f := shared(t)
+	near, far := f.newWorkspace(t, "access-outage", kcp.RootShard), f.newWorkspace(t, "access-outage:far", kcp.BetaShard)
+	for _, workspace := range []*kcp.Workspace{near, far} {
+		workspace.MustApply(t, accessObject("ConfigMap", "default", "one")+accessReader("access-oz")+accessReader("access-rae"))
+	}
+	dsn := f.Postgres.Database(t)
+	syncer := stack.NewSyncer(t, f.KCP.Kubeconfig, dsn, "--resources=configmaps")
+	root, kubeconfig := f.KCP.Root.Admin(), filepath.Join(t.TempDir(), "kubeconfig")
+	var cutRootShard func()
+	root.Host, cutRootShard = accessRelay(t, f.KCP.Root.Port)
+	if err := env.WriteKubeconfig(kubeconfig, root); err != nil {
+		t.Fatal(err)
+	}
+	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: dsn, Flags: []string{"--kcp-kubeconfig=" + kubeconfig}})
+	oz, rae := stack.Scope(server.User("access-oz"), near.Path+":*"), stack.Scope(server.User("access-rae"), near.Path+":*")
+	nearOne, farOne := near.Path+"/default/one", far.Path+"/default/one"
+	accessWaitFor(t, oz, accessConfigMaps, accessOurs, nearOne, farOne)
+	accessWaitFor(t, rae, accessConfigMaps, accessOurs, nearOne, farOne)
+
+	// The mirror keeps the binding, and for a while even looks live.
+	accessWaitUntilKept(t, server, rae)
+	watcher := accessWatch(t, rae, accessConfigMaps)
+	if err := syncer.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	accessWantRevoked(t, accessRevoke(t, f, far, "access-rae"), rae, watcher, nearOne)
+
+	watcher = accessWatch(t, oz, accessConfigMaps)
+	cutRootShard()
+	accessWantRevoked(t, time.Now(), oz, watcher, farOne)
+	if response := accessGet(t, oz, "/api/v1/configmaps"); !strings.Contains(strings.Join(response.Warnings, " "), "kcp did not say") {
+		t.Errorf("no warning says that a workspace is left out: %q", response.Warnings)
+	}
+	accessWantCode(t, stack.Scope(server.User("access-oz"), near.Path), "/api/v1/configmaps", http.StatusServiceUnavailable)
+	accessWantCode(t, stack.Scope(server.User("access-stranger"), near.Path), "/api/v1/configmaps", http.StatusNotFound)
+	accessWantCode(t, server.Token("token-alice"), "/api/v1/configmaps", http.StatusServiceUnavailable)
+	accessWaitFor(t, stack.Scope(server.Admin(), near.Path+":*"), accessConfigMaps, accessOurs, nearOne, farOne)
+}
+
+func TestAccessOnAHostEndsAWatchWithItsGrant(t *testing.T) {
+	t.Parallel()
+	h := hosted(t)
+	grant := func(scope string) {
+		rule := fmt.Sprintf(`{verbs: [get], apiGroups: [kcpedia.io], resources: [scopes/proxy], resourceNames: [%q]}`, scope)
+		if err := h.Host.Apply(t.Context(), accessRole("access-hugo", "", accessUsers("access-hugo"), rule)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	grant("root:acme:*")
+	aggregated, direct := stack.Proxy(h.Host.User("access-hugo"), "root:acme:*"), h.Aggregated.User("access-hugo")
+	accessWaitFor(t, aggregated, accessConfigMaps, accessOurs)
+
+	there := accessWantCode(t, stack.Scope(direct, "root:globex"), "/api", http.StatusForbidden)
+	absent := accessWantCode(t, stack.Scope(direct, "root:absent"), "/api", http.StatusForbidden)
+	if strings.ReplaceAll(there.Body, "globex", "absent") != absent.Body {
+		t.Errorf("an ungranted scope that exists gets %s, and one that does not %s", there.Body, absent.Body)
+	}
+	accessWantCode(t, aggregated, "/api/v1/configmaps?at=1s", http.StatusForbidden)
+
+	watcher := accessWatch(t, aggregated, accessConfigMaps)
+	grant("root:globex")
+	accessWantEvent(t, watcher, "ERROR 410")
+}
