@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 
 TOOL := go run ./test/env/cmd/tool
 
-.PHONY: build tools test lint demo bench dist
+.PHONY: build tools test lint demo bench flags dist
 
 ## build: put the syncer, the apiserver and kcpedia in bin/
 build:
@@ -30,6 +30,10 @@ demo:
 ## bench: run the benchmark; ARGS passes flags to it
 bench:
 	go run ./test/bench $(ARGS)
+
+## flags: write docs/flags.md from the binaries' --help
+flags:
+	go test ./test/e2e -run TestFlagReferenceMatchesHelp -update-flags
 
 ## dist: put release archives and checksums in dist/; VERSION and PLATFORMS choose
 dist:

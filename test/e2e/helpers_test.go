@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/kcpedia/kcpedia/test/env"
+	"github.com/kcpedia/kcpedia/test/env/stack"
+)
+
+// inSample narrows a list to the sample's workspaces.
+const inSample = "search.kcpedia.io/under in (root.providers,root.acme,root.globex)"
+
+// firstColumns returns the first few words of each line of a table, with its
+// heading first and the rest sorted, as lines joined by " | ".
+func firstColumns(table string, count int) string {
+	var rows []string
+	for line := range strings.Lines(table) {
+		words := strings.Fields(line)
+		rows = append(rows, strings.Join(words[:min(count, len(words))], " "))
+	}
+	if len(rows) > 0 {
+		slices.Sort(rows[1:])
+	}
+	return strings.Join(rows, " | ")
+}
+
+func wantText(t testing.TB, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func missingFrom(text string, parts ...string) error {
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			return fmt.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+	return nil
+}
+
+func wantParts(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	if err := missingFrom(text, parts...); err != nil {
+		t.Error(err)
+	}
+}
+
+// wantRefusal checks that kubectl fails, and with what words.
+func wantRefusal(t testing.TB, kubectl env.Kubectl, words string, args ...string) {
+	t.Helper()
+	output, err := kubectl.Run(t.Context(), args...)
+	if err == nil {
+		t.Errorf("kubectl %v succeeded:\n%s", args, output.Stdout)
+	} else {
+		wantParts(t, output.Stderr, words)
+	}
+}
+
+// runBinary runs one of the product's commands to its end, with none of the
+// user's configuration.
+func runBinary(t testing.TB, name string, args ...string) (env.Output, error) {
+	t.Helper()
+	path := env.MustBinary(t, name)
+	ctx, cancel := context.WithTimeout(t.Context(), stack.Timeout)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	command := exec.CommandContext(ctx, path, args...)
+	command.Dir, command.Stdout, command.Stderr = t.TempDir(), &stdout, &stderr
+	command.Env = []string{"HOME=" + command.Dir, "PATH=" + os.Getenv("PATH")}
+	err := command.Run()
+	if ctx.Err() != nil {
+		t.Fatalf("%s %v did not end:\n%s%s", name, args, &stdout, &stderr)
+	}
+	return env.Output{Stdout: stdout.String(), Stderr: stderr.String()}, err
+}
+
+func kubeconfigFile(t testing.TB, config *rest.Config) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	mustSucceed(t, env.WriteKubeconfig(path, config))
+	return path
+}
+
+func mustSucceed(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func widgetManifest(name, color string) string {
+	return fmt.Sprintf("apiVersion: example.io/v1alpha1\nkind: Widget\nmetadata: {name: %s}\nspec: {color: %s}\n---\n", name, color)
+}
