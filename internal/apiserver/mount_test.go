@@ -2,6 +2,7 @@ package apiserver_test
 
 import (
 	"net/http"
+	"net/http/httptrace"
 	"strings"
 	"testing"
 
@@ -93,6 +94,26 @@ func TestOnlyReadsAreAllowed(t *testing.T) {
 	}
 	review := s.do(s.client, http.MethodPost, "/clusters/c2/apis/authentication.k8s.io/v1/selfsubjectreviews")
 	equal(t, "who the caller is", review.Get("status.userInfo.username").Str, "reader")
+}
+
+func TestTheExplorersFilesShareOneConnection(t *testing.T) {
+	t.Parallel()
+	s, _ := startMirrored(t)
+	anonymous, err := rest.HTTPClientFor(s.Token(""))
+	check(t, err)
+	connections := map[string]bool{}
+	ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{
+		GotConn: func(info httptrace.GotConnInfo) { connections[info.Conn.LocalAddr().String()] = true },
+	})
+	for range 20 {
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/ui/app/main.js", nil)
+		check(t, err)
+		response, err := anonymous.Do(request)
+		check(t, err)
+		check(t, response.Body.Close())
+		equal(t, "protocol", response.ProtoMajor, 2)
+	}
+	equal(t, "connections", len(connections), 1)
 }
 
 func TestAnonymousCallersGetOnlyHealthAndTheExplorer(t *testing.T) {

@@ -10,19 +10,32 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 
 	"github.com/kcpedia/kcpedia/internal/access"
+	"github.com/kcpedia/kcpedia/internal/web"
 )
 
 const auditScopeKey = "kcpedia.io/scope"
 
-// route sends an authenticated request to the health endpoints, the explorer,
-// the server's other endpoints, or a mount.
+// withExplorer serves the explorer's files ahead of authentication, which closes
+// an anonymous caller's HTTP/2 connection after each request. A browser asks for
+// dozens of files at once, and gives up on some of them.
+func withExplorer(next http.Handler) http.Handler {
+	explorer := web.Handler()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if first, _ := nextSegment(r.URL.Path); first == "ui" {
+			explorer.ServeHTTP(w, r)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// route sends an authenticated request to the health endpoints, the server's
+// other endpoints, or a mount.
 func (s *Server) route(operations http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch first, _ := nextSegment(r.URL.Path); first {
 		case "healthz", "livez", "readyz":
 			operations.ServeHTTP(w, r)
-		case "ui":
-			s.explorer.ServeHTTP(w, r)
 		case "metrics", "debug":
 			caller, _ := request.UserFrom(r.Context())
 			if err := s.Policy.AuthorizePath(r.Context(), caller, strings.ToLower(r.Method), r.URL.Path); err != nil {

@@ -21,7 +21,6 @@ import (
 	"github.com/kcpedia/kcpedia/internal/access"
 	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
 	"github.com/kcpedia/kcpedia/internal/search"
-	"github.com/kcpedia/kcpedia/internal/web"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 )
 
@@ -39,8 +38,6 @@ type Server struct {
 	// objects searches mirrored objects, and scopes the workspaces.
 	objects, scopes   *search.Executor
 	requests, watches *limiter
-	// explorer serves the static files under /ui/.
-	explorer http.Handler
 }
 
 // New builds the server.
@@ -52,7 +49,6 @@ func (c *Config) New() (*Server, error) {
 		scopes:   search.NewExecutor(scopeReader{c.Reader}),
 		requests: &limiter{limit: int64(c.Generic.MaxRequestsInFlight), gauge: inFlight.WithLabelValues("request")},
 		watches:  &limiter{limit: int64(c.MaxWatches), gauge: inFlight.WithLabelValues("watch")},
-		explorer: web.Handler(),
 	}
 	registerMetrics()
 	c.Generic.RequestInfoResolver = requestInfoResolver{}
@@ -78,6 +74,7 @@ func (s *Server) chain(operations http.Handler, c *genericapiserver.Config) http
 	handler = filters.WithAudit(handler, c.AuditBackend, c.AuditPolicyRuleEvaluator, c.LongRunningFunc)
 	unauthorized := filters.WithFailedAuthenticationAudit(filters.Unauthorized(c.Serializer), c.AuditBackend, c.AuditPolicyRuleEvaluator)
 	handler = filters.WithAuthentication(handler, c.Authentication.Authenticator, unauthorized, c.Authentication.APIAudiences, c.Authentication.RequestHeaderConfig)
+	handler = withExplorer(handler)
 	handler = filters.WithWarningRecorder(handler)
 	handler = filters.WithRequestDeadline(handler, c.AuditBackend, c.AuditPolicyRuleEvaluator, c.LongRunningFunc, c.Serializer, c.RequestTimeout)
 	handler = genericfilters.WithWaitGroup(handler, c.LongRunningFunc, c.NonLongRunningRequestWaitGroup)

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -232,6 +233,14 @@ func (p *explorerPage) click(selector, text string) {
 func (p *explorerPage) press(keys ...string) {
 	p.t.Helper()
 	p.do(chromedp.KeyEvent(strings.Join(keys, "")))
+}
+
+// slash presses the key that moves to the search box. Unlike press, it sends one
+// event, so a page that cancels the key also keeps its character from being typed.
+func (p *explorerPage) slash() {
+	p.t.Helper()
+	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: "/", Text: "/"})
+	mustSucceed(p.t, err)
 }
 
 // enter replaces a field's text and presses Enter.

@@ -83,7 +83,8 @@ func TestExplorerTreeOfTenThousandWorkspaces(t *testing.T) {
 	p.want(".sheet footer", "10,000 workspaces")
 	p.wantIn("[role=tree]", "root 9,999", "org-2 100")
 
-	p.press("/", kb.ArrowDown, kb.End, kb.ArrowRight, kb.ArrowRight, kb.ArrowDown)
+	p.slash()
+	p.press(kb.ArrowDown, kb.End, kb.ArrowRight, kb.ArrowRight, kb.ArrowDown)
 	p.await([]string{"root:org-98:team-1"}, selected)
 	p.press(kb.ArrowLeft, kb.ArrowLeft, kb.ArrowUp)
 	p.await([]string{"root:org-97"}, selected)

@@ -178,7 +178,8 @@ func TestExplorerWorksByKeyboardAndInBothThemes(t *testing.T) {
 	t.Parallel()
 	p := openExplorer(t, shared(t).Server.URL, explorerReader, "resource=widgets.example.io&scope=root:acme:*&sort=name")
 	p.wantRows("Name", "cart", "checkout", "ledger", "storefront", "storefront")
-	p.press("/", "c", kb.Enter)
+	p.slash()
+	p.press("c", kb.Enter)
 	p.wantRows("Name", "cart", "checkout")
 
 	// Four more fields, the button and seven headings come before the rows.
