@@ -6,7 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/cache"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 // An open watch ends when its caller's grants change. A change that falls between
@@ -58,6 +61,29 @@ func (v *tenantView) lastServed(read Read) (served, bool) {
 	value, _ := v.policy.served.Get(v.readKey(read))
 	last, ok := value.(served)
 	return last, ok
+}
+
+// entering stands for the workspaces that a caller may enter, which are remembered like any read.
+var entering = Read{Verb: "access", Resources: []schema.GroupResource{scopes}}
+
+// entries returns the visible workspaces as the grants of [entering].
+func entries(visible *Visible, candidates []candidate) *grantSet {
+	granted := &grantSet{rows: map[schema.GroupResource]storage.Allowlist{}}
+	for i := range candidates {
+		if c := &candidates[i]; visible.Workspace(c.workspace.Cluster) {
+			granted.rows[scopes] = append(granted.rows[scopes], storage.Grant{Cluster: c.workspace.Cluster})
+			granted.revision = max(granted.revision, c.revision)
+		}
+	}
+	return granted
+}
+
+// begin serves a read afresh if the revision is 0, and otherwise resumes it.
+func (v *tenantView) begin(ctx context.Context, read Read, granted *grantSet, revision int64) error {
+	if revision == 0 {
+		return v.remember(ctx, read, granted)
+	}
+	return v.resume(ctx, read, granted, revision)
 }
 
 // remember records that a read is about to be served afresh.

@@ -114,7 +114,11 @@ func (v *tenantView) Visible(ctx context.Context) (*Visible, error) {
 	if err := v.policy.ready(ctx, v.policy.loaded); err != nil {
 		return nil, err
 	}
-	visible := v.enterable(ctx, v.policy.candidates(v.who, v.scope, nil))
+	candidates := v.policy.candidates(v.who, v.scope, nil)
+	visible := v.enterable(ctx, candidates)
+	visible.begin = func(ctx context.Context, revision int64) error {
+		return v.begin(ctx, entering, entries(visible, candidates), revision)
+	}
 	visible.Warnings = append(visible.Warnings, v.policy.staleRBAC(visible.clusters)...)
 	return visible, nil
 }
@@ -142,10 +146,7 @@ func (v *tenantView) Restrict(ctx context.Context, read Read) (*Permit, error) {
 		}
 	}
 	permit.begin = func(ctx context.Context, revision int64) error {
-		if revision == 0 {
-			return v.remember(ctx, read, granted)
-		}
-		return v.resume(ctx, read, granted, revision)
+		return v.begin(ctx, read, granted, revision)
 	}
 	permit.lapse = func(ctx context.Context) error {
 		defer v.keepServed(read, granted)

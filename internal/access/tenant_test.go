@@ -246,6 +246,31 @@ func TestAWatchThatResumesFromBeforeAGrantMustListAgain(t *testing.T) {
 	wantCode(t, resume("bob", granted), http.StatusOK)
 }
 
+func TestAWatchOfWorkspacesThatResumesFromBeforeAGrantMustListAgain(t *testing.T) {
+	f := newTenants(t)
+	listed := f.bind("a", "", "cluster-admin", "User:ada")
+	f.root.allowAll, f.beta.allowAll = true, true
+	f.start()
+	begin := func(revision int64, want ...string) error {
+		var visible *access.Visible
+		eventually(t, func() (err error) {
+			if visible, err = enter(t, f.policy, access.Request{User: member("ada"), Scope: "*"}).Visible(t.Context()); err != nil {
+				return err
+			}
+			return differ(want, visible.Clusters())
+		})
+		return visible.Begin(t.Context(), revision)
+	}
+	wantCode(t, begin(0, "a"), http.StatusOK)
+	wantCode(t, begin(listed, "a"), http.StatusOK)
+
+	granted := f.bind("c", "", "cluster-admin", "User:ada")
+	wantCode(t, begin(granted, "a", "c"), http.StatusGone)
+	wantCode(t, begin(0, "a", "c"), http.StatusOK)
+	wantCode(t, begin(listed, "a", "c"), http.StatusGone)
+	wantCode(t, begin(granted, "a", "c"), http.StatusOK)
+}
+
 func TestAWatchFollowsAListThatWasAllowedMore(t *testing.T) {
 	f := newTenants(t)
 	f.bind("a", "", "cluster-admin", "User:ada")

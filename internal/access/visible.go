@@ -1,6 +1,7 @@
 package access
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -17,6 +18,8 @@ type Visible struct {
 	clusters []string
 	// serves narrows the APIs of the visible clusters. It is nil if all show.
 	serves func(cluster string, api storage.API) bool
+	// begin is nil if the set cannot change unnoticed between two requests.
+	begin func(ctx context.Context, revision int64) error
 }
 
 var everything = &Visible{all: true}
@@ -35,6 +38,16 @@ func (v *Visible) Workspace(cluster string) bool {
 	}
 	_, found := slices.BinarySearch(v.clusters, cluster)
 	return found
+}
+
+// Begin must be called before a list or a watch that covers the visible
+// workspaces, with the revision that a watch goes on from, and otherwise 0. It
+// returns 410 if the caller could enter others at that revision.
+func (v *Visible) Begin(ctx context.Context, revision int64) error {
+	if v.begin == nil {
+		return nil
+	}
+	return v.begin(ctx, revision)
 }
 
 // API reports whether an API that a cluster of the scope serves is visible. For

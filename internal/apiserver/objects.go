@@ -32,6 +32,9 @@ func (v *view) openObjects(ctx context.Context) (*reader, error) {
 	return &reader{
 		presentation: v.presentation(),
 		list: func(ctx context.Context, yield func(*storage.Object) error) (metav1.ListMeta, error) {
+			if err := v.visible.Begin(ctx, 0); err != nil {
+				return metav1.ListMeta{}, err
+			}
 			page, err := v.server.objects.List(ctx, v.search, searched, yield)
 			return listMeta(page), err
 		},

@@ -47,6 +47,9 @@ func (v *view) openScopes(ctx context.Context, request kubeapiserver.Request) (*
 			return v.getScope(ctx, request.Name, filter)
 		},
 		list: func(ctx context.Context, yield func(*storage.Object) error) (metav1.ListMeta, error) {
+			if err := visible.Begin(ctx, 0); err != nil {
+				return metav1.ListMeta{}, err
+			}
 			page, err := v.server.scopes.List(ctx, v.search, searched, func(stored *storage.Object) error {
 				scope, err := presentScope(stored)
 				if err != nil {

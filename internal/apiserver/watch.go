@@ -59,6 +59,11 @@ func (v *view) startWatch(ctx context.Context, plan search.Watch, terms watchTer
 			return nil, err
 		}
 	}
+	if terms.sameWorkspaces {
+		if err := v.visible.Begin(ctx, resumed); err != nil {
+			return nil, err
+		}
+	}
 	source, err := v.server.Feed.Watch(ctx, feed.Request(plan))
 	if err != nil {
 		return nil, err
