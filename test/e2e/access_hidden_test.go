@@ -180,6 +180,9 @@ func TestAccessShowsNothingOfAHiddenWorkspace(t *testing.T) {
 		for i, name := range names {
 			answers[i] = accessGet(t, hal, fmt.Sprintf(template, name))
 			answers[i].Body = strings.ReplaceAll(answers[i].Body, name, "NAME")
+			for j, warning := range answers[i].Warnings {
+				answers[i].Warnings[j] = strings.ReplaceAll(warning, name, "NAME")
+			}
 		}
 		if diff := cmp.Diff(answers[1], answers[0]); diff != "" || answers[0].Code < 400 {
 			t.Errorf("%s: %d (-missing +hidden):\n%s", template, answers[0].Code, diff)

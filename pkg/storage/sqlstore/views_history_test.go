@@ -62,7 +62,7 @@ func TestChangesHoldsTheKeptHistoryAndNoMore(t *testing.T) {
 	v.Link("root", "acme", "org")
 	v.Put(widgets, "org", `{"metadata":{"name":"a","uid":"again"},"spec":"3"}`)
 	const query = "SELECT change, path, name, uid, object ->> 'spec' FROM changes WHERE resource = 'widgets' ORDER BY revision"
-	v.want(query, "added|org|a|a|1", "added|org|b|b|1", "modified|org|a|a|2", "deleted|org|b|b|1",
+	v.want(query, "added|root:acme|a|a|1", "added|root:acme|b|b|1", "modified|root:acme|a|a|2", "deleted|root:acme|b|b|1",
 		"modified|root:acme|a|a|2", "deleted|root:acme|a|a|2", "added|root:acme|a|again|3")
 	var want []string
 	for _, change := range v.changes(start) {

@@ -211,7 +211,8 @@ WHERE (s.api_group, s.resource) = ('filteredvw.kcp.io', 'filteredapiexportendpoi
 -- Here and in states, the branches of the union have no conditions of their own. That lets the planner join
 -- to each through its indexes.
 CREATE VIEW kcpedia.changes AS
-SELECT c.cluster, c.path, r.api_group, r.version, r.resource, c.namespace, c.name, c.revision, c.changed_at,
+-- An object may arrive before its workspace's path is known. A filter by path must still find its addition.
+SELECT c.cluster, coalesce(w.path, c.path) AS path, r.api_group, r.version, r.resource, c.namespace, c.name, c.revision, c.changed_at,
     CASE WHEN c.deletion THEN 'deleted'
          WHEN replaced.rev_to IS NOT NULL THEN 'modified'
          -- The object is new only to this version, which has become the preferred one.
@@ -232,6 +233,7 @@ FROM (
     SELECT res, cluster, namespace, name, path, uid, preferred, rev, body, rev_to, ended_at, true, deleted FROM kcpedia_store.history
 ) c
 JOIN kcpedia_store.resources r ON r.id = c.res
+LEFT JOIN kcpedia_store.workspaces w ON w.cluster = c.cluster
 LEFT JOIN kcpedia_store.history replaced ON replaced.rev_to = c.revision
 LEFT JOIN kcpedia_store.bodies b ON b.id = c.body
 -- "+ 0" keeps the planner from taking this bound, which most rows pass, for a narrow one.
