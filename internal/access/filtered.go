@@ -176,11 +176,11 @@ func (v *filteredView) Restrict(ctx context.Context, read Read) (*Permit, error)
 
 	var slicesInView storage.Allowlist
 	for _, resource := range read.Resources {
-		switch {
-		case resource == kcp.APIBindings:
+		switch resource {
+		case kcp.APIBindings:
 			permit.filters[resource] = storage.Filter{Exports: []storage.ExportTerm{{Name: v.export.Name, Workspaces: v.spellings(), TargetOnly: true}}}
 			permit.clusters[resource] = v.members()
-		case resource == kcp.FilteredSlices:
+		case kcp.FilteredSlices:
 			slicesInView = v.policy.slices.inView(v.name, v.export, v.slice.selector)
 			permit.filters[resource] = storage.Filter{Allowed: []storage.Allowlist{slicesInView}}
 			permit.clusters[resource] = v.inScope(clustersOf(slicesInView))

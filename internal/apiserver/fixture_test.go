@@ -258,14 +258,14 @@ func (s *server) get(code int, path string, header ...string) answer {
 func (s *server) watch(path string) (next func() string) {
 	s.t.Helper()
 	revision := s.get(http.StatusOK, path).Get("metadata.resourceVersion").Str
-	response := s.send(s.client, http.MethodGet, path+"?watch=true&resourceVersion="+revision) //nolint:bodyclose // At cleanup.
+	response := s.send(s.client, http.MethodGet, path+"?watch=true&resourceVersion="+revision)
 	s.t.Cleanup(func() { _ = response.Body.Close() })
 	equal(s.t, "the watch's status", response.StatusCode, http.StatusOK)
 	decoder := json.NewDecoder(response.Body)
 	return func() string {
 		s.t.Helper()
 		var raw json.RawMessage
-		if err := decoder.Decode(&raw); err == io.EOF { //nolint:errorlint // A wrapped EOF is not a clean end.
+		if err := decoder.Decode(&raw); err == io.EOF { // A wrapped EOF is not a clean end.
 			return "end"
 		} else if err != nil {
 			s.t.Fatal(err)

@@ -103,7 +103,7 @@ func (c *clusterpedia) sync(ctx context.Context, w widgets, dsn string) error {
 	if err != nil {
 		return err
 	}
-	defer conn.Close(ctx) //nolint:errcheck // It has only read.
+	defer conn.Close(ctx)
 	port, err := proc.FreePort()
 	if err != nil {
 		return err

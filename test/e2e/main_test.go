@@ -8,6 +8,7 @@ package e2e
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -35,7 +36,11 @@ var sharedTokens = []kcp.Token{
 	{Token: "token-masters", User: "mallory", Groups: []string{kcp.MastersGroup}},
 }
 
+// These tests mostly wait, so more of them than there are cores can run at once.
+const parallelTests = "4"
+
 func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", parallelTests)
 	code := m.Run()
 	for _, closeOne := range slices.Backward(closers.all) {
 		if err := closeOne(); err != nil {

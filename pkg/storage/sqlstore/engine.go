@@ -19,7 +19,7 @@ type engine interface {
 	migrating(ctx context.Context, up func(versionTable string) error) error
 	// classify returns which of storage's errors a driver's error is, if any,
 	// with advice to print after the database's name.
-	classify(err error) (kind error, advice string)
+	classify(err error) (advice string, kind error)
 
 	statements(conn *sql.Conn) statements
 	// beginRead starts a snapshot in which ORDER BY follows an index if it can.

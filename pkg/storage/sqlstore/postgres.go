@@ -188,7 +188,7 @@ func (p *postgres) listenOnce(ctx context.Context, wake func()) error {
 	if err != nil {
 		return err
 	}
-	defer conn.PgConn().Conn().Close() //nolint:errcheck // Nothing was written.
+	defer conn.PgConn().Conn().Close()
 	if _, err := conn.Exec(ctx, "LISTEN kcpedia"); err != nil {
 		return err
 	}

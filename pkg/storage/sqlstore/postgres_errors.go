@@ -17,19 +17,19 @@ import (
 
 const adviceNotMigrated = " has no kcpedia tables yet; the syncer creates them"
 
-func (*postgres) classify(err error) (kind error, advice string) {
+func (*postgres) classify(err error) (advice string, kind error) {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return classifyCode(refusal.Code)
 	}
 	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		return storage.ErrUnavailable, " cannot be reached; check that Postgres runs at that host and port"
+		return " cannot be reached; check that Postgres runs at that host and port", storage.ErrUnavailable
 	}
 	_, network := errors.AsType[net.Error](err)
 	if network || pgconn.SafeToRetry(err) || isAny(err, io.EOF, io.ErrUnexpectedEOF, pgconn.ErrConnClosed,
 		driver.ErrBadConn, sql.ErrConnDone, context.DeadlineExceeded) {
-		return storage.ErrUnavailable, ""
+		return "", storage.ErrUnavailable
 	}
-	return nil, ""
+	return "", nil
 }
 
 func isAny(err error, targets ...error) bool {
@@ -42,26 +42,26 @@ func isAny(err error, targets ...error) bool {
 }
 
 // classifyCode sorts SQLSTATE codes.
-func classifyCode(code string) (kind error, advice string) {
+func classifyCode(code string) (advice string, kind error) {
 	switch code {
 	case "3D000":
-		return storage.ErrMisconfigured, " does not exist; create it, or correct the name"
+		return " does not exist; create it, or correct the name", storage.ErrMisconfigured
 	case "42501":
-		return storage.ErrMisconfigured, " denies this user a privilege; see the grants in the install guide"
+		return " denies this user a privilege; see the grants in the install guide", storage.ErrMisconfigured
 	case "42P01", "3F000":
-		return storage.ErrUnavailable, adviceNotMigrated
+		return adviceNotMigrated, storage.ErrUnavailable
 	case "57014":
-		return storage.ErrTimeout, ""
+		return "", storage.ErrTimeout
 	}
 	switch code[:min(2, len(code))] {
 	case "28":
-		return storage.ErrMisconfigured, " refuses the login; check the user, the password and pg_hba.conf"
+		return " refuses the login; check the user, the password and pg_hba.conf", storage.ErrMisconfigured
 	case "08", "25", "40", "53", "55", "57", "58":
-		return storage.ErrUnavailable, ""
+		return "", storage.ErrUnavailable
 	case "54":
-		return storage.ErrInvalidQuery, ""
+		return "", storage.ErrInvalidQuery
 	}
-	return nil, ""
+	return "", nil
 }
 
 func checkServer(version int, encoding string) error {

@@ -69,7 +69,7 @@ func (s *Store) connected(ctx context.Context, use func(*session) error) error {
 	if err != nil {
 		return err
 	}
-	defer conn.Close() //nolint:errcheck // It only hands the connection back.
+	defer conn.Close()
 	return use(&session{statements: s.engine.statements(conn), conn: conn, root: s.orm})
 }
 

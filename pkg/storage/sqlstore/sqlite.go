@@ -104,34 +104,34 @@ const (
 	sqliteNotADatabase = 26
 )
 
-func (e *sqlite) classify(err error) (kind error, advice string) {
+func (e *sqlite) classify(err error) (advice string, kind error) {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return storage.ErrTimeout, ""
+		return "", storage.ErrTimeout
 	}
 	failure, ok := errors.AsType[interface {
 		error
 		Code() int
 	}](err)
 	if !ok {
-		return nil, ""
+		return "", nil
 	}
 	switch failure.Code() & 0xff {
 	case sqliteBusy, sqliteIOError, sqliteFull:
-		return storage.ErrUnavailable, ""
+		return "", storage.ErrUnavailable
 	case sqliteCannotOpen:
 		if _, err := os.Stat(e.path); errors.Is(err, os.ErrNotExist) {
-			return storage.ErrUnavailable, " does not exist yet; the syncer creates it"
+			return " does not exist yet; the syncer creates it", storage.ErrUnavailable
 		}
-		return storage.ErrMisconfigured, " cannot be opened; check its permissions"
+		return " cannot be opened; check its permissions", storage.ErrMisconfigured
 	case sqliteReadOnly:
-		return storage.ErrMisconfigured, " cannot be written; check its permissions"
+		return " cannot be written; check its permissions", storage.ErrMisconfigured
 	case sqliteCorrupt, sqliteNotADatabase:
-		return storage.ErrMisconfigured, " is damaged or not a SQLite file; name another path"
+		return " is damaged or not a SQLite file; name another path", storage.ErrMisconfigured
 	}
 	if strings.Contains(failure.Error(), "no such table") {
-		return storage.ErrUnavailable, adviceNotMigrated
+		return adviceNotMigrated, storage.ErrUnavailable
 	}
-	return nil, ""
+	return "", nil
 }
 
 func (*sqlite) beginRead(ctx context.Context, s *session) error {

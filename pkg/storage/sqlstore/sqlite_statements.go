@@ -61,7 +61,7 @@ func (s sqliteStatements) query(ctx context.Context, query string, args []any, e
 }
 
 func eachSQLiteRow(rows *sql.Rows, each func(scanner) error) error {
-	defer rows.Close() //nolint:errcheck // rows.Err reports it.
+	defer rows.Close()
 	for rows.Next() {
 		if err := each(sqliteRow{rows}); err != nil {
 			return err

@@ -105,7 +105,7 @@ func (s *Store) explain(ctx context.Context, operation string, err error) error 
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	default:
-		if kind, advice := s.engine.classify(err); kind != nil {
+		if advice, kind := s.engine.classify(err); kind != nil {
 			err = fmt.Errorf("%w: %s%s: %w", kind, s.name, advice, err)
 		}
 	}

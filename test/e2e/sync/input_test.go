@@ -37,7 +37,7 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 		"a wrong password":    {[]string{good, "--database=" + wrong.String()}, []string{"--database", "password"}},
 		"the front-proxy":     {[]string{database, kubeconfig(k.FrontProxy.Admin())}, []string{"front-proxy", k.Root.URL}},
 		"weak credentials":    {[]string{database, kubeconfig(k.Root.User("admin", kcp.AdminGroup))}, []string{"cannot make wildcard requests", "system:masters"}},
-		"not the root shard":  {[]string{database, kubeconfig(k.Beta.Admin())}, []string{"not the root shard"}},
+		"not the root shard":  {[]string{database, kubeconfig(k.Beta.Admin())}, []string{"not kcp's root shard"}},
 		"an unknown argument": {[]string{database, good, "extra"}, []string{`"extra"`}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -55,7 +55,7 @@ func realKCP(t *testing.T) *kcp.KCP {
 // newTree creates a workspace for one test to work in and below.
 func newTree(t *testing.T) *kcp.Workspace {
 	t.Helper()
-	name := strings.ToLower(strings.TrimPrefix(t.Name(), "Test"))
+	name, _, _ := strings.Cut(strings.ToLower(strings.TrimPrefix(t.Name(), "Test")), "/")
 	return realKCP(t).MustCreateWorkspace(t, fmt.Sprintf("root:%.20s-%d", name, trees.Add(1)), kcp.RootShard)
 }
 
