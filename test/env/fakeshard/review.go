@@ -14,7 +14,10 @@ func (w *Workspace) Admit(user string) {
 		`"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"User","name":`+string(quote(user))+`}]`)
 }
 
-var clusterRoleBindings = builtIn("clusterrolebindings.rbac.authorization.k8s.io", "", false).Resource
+var (
+	clusterRoles        = builtIn("clusterroles.rbac.authorization.k8s.io", "", false).Resource
+	clusterRoleBindings = builtIn("clusterrolebindings.rbac.authorization.k8s.io", "", false).Resource
+)
 
 // review allows everything to a user whom the workspace has admitted.
 func (s *Shard) review(w http.ResponseWriter, r *http.Request, cluster string) {

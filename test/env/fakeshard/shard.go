@@ -49,6 +49,8 @@ func (k *KCP) startShard(name string) (*Shard, error) {
 		s.write(api{schema: CRDs}, objectKey{cluster: "system:system-crds", name: crd.Resource.String()}, crd.crd(true))
 	}
 	s.write(api{schema: LogicalClusters}, objectKey{cluster: "system:shard", name: "cluster"}, "")
+	s.write(api{schema: native(clusterRoles)}, objectKey{cluster: "system:admin", name: "cluster-admin"},
+		`"rules":[{"apiGroups":["*"],"resources":["*"],"verbs":["*"]},{"nonResourceURLs":["*"],"verbs":["*"]}]`)
 	s.bind("system:shard", TenancyExport, Workspaces)
 	k.mu.Unlock()
 	return s, s.Start()
