@@ -179,14 +179,26 @@ func sameJSON(a, b string) bool {
 	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
 }
 
-// timeRequest checks a request's answer, and then returns its median time.
-func (b *bench) timeRequest(ctx context.Context, c *client, w widgets, r request, want expectation) (time.Duration, error) {
+// verify checks a request's answer.
+func (c *client) verify(ctx context.Context, w widgets, r request, want expectation) error {
 	answer, err := c.json(ctx, r)
 	if err == nil {
 		err = w.check(answer, want)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("%s%s: %w", c.host, r.path, err)
+		return fmt.Errorf("%s%s: %w", c.host, r.path, err)
 	}
-	return b.median(ctx, c.fetch(r))
+	return nil
+}
+
+// timeRequest checks a request's answer, and then returns its median time.
+func (b *bench) timeRequest(ctx context.Context, c *client, w widgets, r request, want expectation) (time.Duration, error) {
+	if err := c.verify(ctx, w, r, want); err != nil {
+		return 0, err
+	}
+	took, err := b.medians(ctx, c.fetch(r))
+	if err != nil {
+		return 0, err
+	}
+	return took[0], nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"time"
 )
 
 // work is one question, as each of the three is asked it.
@@ -146,24 +145,25 @@ func (b *bench) compare(ctx context.Context) (err error) {
 }
 
 func (c comparison) ask(ctx context.Context, t table, question work) error {
-	ours, err := c.timeRequest(ctx, c.ours, c.widgets, question.ours, question.want)
-	if err != nil {
+	if err := c.ours.verify(ctx, c.widgets, question.ours, question.want); err != nil {
 		return err
 	}
-	var peer time.Duration
+	var peer func(context.Context) error
 	if c.peer != nil {
 		want := question.want
 		want.anyOrder = !question.ordered
-		if peer, err = c.timeRequest(ctx, c.peer.client, c.widgets, question.peer, want); err != nil {
+		if err := c.peer.client.verify(ctx, c.widgets, question.peer, want); err != nil {
 			return err
 		}
+		peer = c.peer.client.fetch(question.peer)
 	}
 	if err := c.floor.check(ctx, question); err != nil {
 		return fmt.Errorf("%s, in bare SQL: %w", question.name, err)
 	}
-	floor, err := c.median(ctx, func(ctx context.Context) error { return c.floor.query(ctx, question, func([]byte) {}) })
+	floor := func(ctx context.Context) error { return c.floor.query(ctx, question, func([]byte) {}) }
+	took, err := c.medians(ctx, c.ours.fetch(question.ours), peer, floor)
 	if err == nil {
-		t.row(question.name, milliseconds(ours), milliseconds(peer), ratio(peer, ours), milliseconds(floor))
+		t.row(question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]), milliseconds(took[2]))
 	}
 	return err
 }

@@ -22,17 +22,30 @@ func (t timings) quantile(q float64) time.Duration {
 	return t[min(int(q*float64(len(t))), len(t)-1)]
 }
 
-// median repeats work, one call at a time, for the budget and at least five times.
-func (b *bench) median(ctx context.Context, work func(context.Context) error) (time.Duration, error) {
-	var samples timings
-	for began := time.Now(); len(samples) < 5 || time.Since(began) < b.budget; {
-		start := time.Now()
-		if err := work(ctx); err != nil {
-			return 0, err
+// medians repeats each work, one call at a time, for the budget and at least five
+// times. They take turns, so that a slow moment of the machine falls on all alike.
+// A nil work has the median 0.
+func (b *bench) medians(ctx context.Context, works ...func(context.Context) error) ([]time.Duration, error) {
+	const turns = 5
+	samples := make([]timings, len(works))
+	for range turns {
+		for i, work := range works {
+			for began, more := time.Now(), work != nil; more; more = time.Since(began) < b.budget/turns {
+				start := time.Now()
+				if err := work(ctx); err != nil {
+					return nil, err
+				}
+				samples[i] = append(samples[i], time.Since(start))
+			}
 		}
-		samples = append(samples, time.Since(start))
 	}
-	return samples.quantile(0.5), nil
+	medians := make([]time.Duration, len(works))
+	for i, took := range samples {
+		if len(took) > 0 {
+			medians[i] = took.quantile(0.5)
+		}
+	}
+	return medians, nil
 }
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)

@@ -129,7 +129,8 @@ func (c *clusterpedia) sync(ctx context.Context, w widgets, dsn string) error {
 		}
 	}
 	c.syncMemory = peakMemory(manager)
-	return nil
+	// Collecting its gigabytes would disturb the queries that are timed next.
+	return manager.Pause()
 }
 
 func (c *clusterpedia) serverMemory() string {
