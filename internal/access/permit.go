@@ -53,10 +53,13 @@ func (p *Permit) BeginWatch(ctx context.Context, revision int64) error {
 	return p.begin(ctx, revision)
 }
 
+// Lasting reports whether the permit will always hold, so that nobody need wait on it.
+func (p *Permit) Lasting() bool { return p.lapse == nil }
+
 // Wait blocks while the permit holds. It returns nil when ctx ends, and
 // otherwise the status with which a watch must end at once.
 func (p *Permit) Wait(ctx context.Context) error {
-	if p.lapse == nil {
+	if p.Lasting() {
 		<-ctx.Done()
 		return nil
 	}

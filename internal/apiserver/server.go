@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -29,10 +28,6 @@ const (
 	// shutdownTimeout is how long requests in flight may delay an exit.
 	shutdownTimeout = 20 * time.Second
 	retainInterval  = 10 * time.Second
-	// ballast is allocated and never touched, so that the collector lets this much
-	// more garbage gather. With a small heap it would run after every few pages.
-	// A higher GOGC would do that too, but would multiply a large heap.
-	ballast = 48 << 20
 )
 
 // Server is an apiserver whose port is open.
@@ -95,7 +90,7 @@ func (s *Server) chain(operations http.Handler, c *genericapiserver.Config) http
 // Run serves until ctx ends. It then waits out the shutdown delay, ends every
 // watch cleanly, and returns when the requests in flight are done.
 func (s *Server) Run(ctx context.Context) error {
-	defer runtime.KeepAlive(make([]byte, ballast))
+	paceCollector()
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))

@@ -85,7 +85,7 @@ func (v *view) startWatch(ctx context.Context, plan search.Watch, terms watchTer
 			source.End(err)
 		}
 	}
-	if terms.permit != nil {
+	if terms.permit != nil && !terms.permit.Lasting() {
 		go endOn(terms.permit.Wait)
 	}
 	if terms.sameWorkspaces {

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 	"k8s.io/client-go/rest"
@@ -189,16 +188,4 @@ func (c *client) verify(ctx context.Context, w widgets, r request, want expectat
 		return fmt.Errorf("%s%s: %w", c.host, r.path, err)
 	}
 	return nil
-}
-
-// timeRequest checks a request's answer, and then returns its median time.
-func (b *bench) timeRequest(ctx context.Context, c *client, w widgets, r request, want expectation) (time.Duration, error) {
-	if err := c.verify(ctx, w, r, want); err != nil {
-		return 0, err
-	}
-	took, err := b.medians(ctx, c.fetch(r))
-	if err != nil {
-		return 0, err
-	}
-	return took[0], nil
 }

@@ -89,6 +89,7 @@ func (b *bench) pages(ctx context.Context, f *fleet, s *server) (samples []sampl
 	if err != nil {
 		return nil, err
 	}
+	var warm []func(context.Context) error
 	first := fmt.Sprint(widgetsPath, "?limit=", pageSize)
 	all := f.where(func(int) bool { return true })
 	organisation := len(f.workspaces) / perOrganisation / 2
@@ -106,38 +107,52 @@ func (b *bench) pages(ctx context.Context, f *fleet, s *server) (samples []sampl
 		{"Newest", first + "&orderby=created_at+desc", expectation{matches: f.newest(pageSize)}},
 	} {
 		page.want.limit = pageSize
-		took, err := b.timeRequest(ctx, reader, f.widgets, request{path: page.path}, page.want)
-		if err != nil {
+		if err := reader.verify(ctx, f.widgets, request{path: page.path}, page.want); err != nil {
 			return nil, err
 		}
-		samples = append(samples, sample{page.name, took})
+		samples, warm = append(samples, sample{name: page.name}), append(warm, reader.fetch(request{path: page.path}))
 	}
 
+	var cold []sample
 	for _, tenant := range tenants {
 		member, err := newClient(s.User(tenant.name))
 		if err != nil {
 			return nil, err
 		}
 		want := expectation{matches: f.where(func(i int) bool { return f.admits(tenant.workspaces, i/f.perCluster) }), limit: pageSize}
-		warm, err := b.timeRequest(ctx, member, f.widgets, request{path: first}, want)
+		if err := member.verify(ctx, f.widgets, request{path: first}, want); err != nil {
+			return nil, err
+		}
+		took, err := s.timeCold(ctx, tenant.name, request{path: first})
 		if err != nil {
 			return nil, err
 		}
-		// In a group of its own, the user is one for whom no review is cached. The TLS handshake counts too.
-		var cold timings
-		for i := range 7 {
-			stranger, err := newClient(s.User(tenant.name, fmt.Sprint("group-", i)))
-			if err != nil {
-				return nil, err
-			}
-			start := time.Now()
-			if err := stranger.fetch(request{path: first})(ctx); err != nil {
-				return nil, err
-			}
-			cold = append(cold, time.Since(start))
-		}
 		name := fmt.Sprintf("Tenant with %d workspaces, ", tenant.workspaces)
-		samples = append(samples, sample{name + "warm", warm}, sample{name + "cold", cold.quantile(0.5)})
+		samples, warm = append(samples, sample{name: name + "warm"}), append(warm, member.fetch(request{path: first}))
+		cold = append(cold, sample{name + "cold", took})
 	}
-	return samples, nil
+
+	medians, err := b.medians(ctx, warm...)
+	for i, took := range medians {
+		samples[i].took = took
+	}
+	return append(samples, cold...), err
+}
+
+// timeCold returns the median time of a user's first request, with its TLS
+// handshake. In a group of its own, the user is one for whom no review is cached.
+func (s *server) timeCold(ctx context.Context, user string, r request) (time.Duration, error) {
+	var took timings
+	for i := range 7 {
+		stranger, err := newClient(s.User(user, fmt.Sprint("group-", i)))
+		if err != nil {
+			return 0, err
+		}
+		start := time.Now()
+		if err := stranger.fetch(r)(ctx); err != nil {
+			return 0, err
+		}
+		took = append(took, time.Since(start))
+	}
+	return took.quantile(0.5), nil
 }

@@ -15,7 +15,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/rest"
 
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/kcp"
@@ -23,13 +22,8 @@ import (
 	"github.com/kcpedia/kcpedia/test/env/stack"
 )
 
-// watch opens a watch on a connection of its own. Until ctx ends, the group
-// then passes each event's object to seen.
-func watch(ctx context.Context, group *errgroup.Group, config *rest.Config, path string, seen func(object gjson.Result)) error {
-	c, err := newClient(config)
-	if err != nil {
-		return err
-	}
+// watch opens a watch. Until ctx ends, the group then passes each event's object to seen.
+func (c *client) watch(ctx context.Context, group *errgroup.Group, path string, seen func(object gjson.Result)) error {
 	opened := make(chan struct{})
 	group.Go(func() error {
 		defer c.http.CloseIdleConnections()
@@ -96,9 +90,22 @@ func pace(ctx context.Context, perSecond int, length time.Duration, change func(
 	return total, nil
 }
 
-// manyWatchers has one watcher in a hundred watch every workspace, and the others one each.
-func (b *bench) manyWatchers(ctx context.Context) (err error) {
-	const workspaces, changesPerSecond = 100, 200
+const changesPerSecond = 200
+
+func (b *bench) manyWatchers(ctx context.Context) error {
+	t := b.table(fmt.Sprintf("%d watchers at %d changes a second", b.watchers, changesPerSecond),
+		"Watches on a connection", "Events, none lost", "From the shard to the watcher", "Apiserver's peak memory")
+	for _, perConnection := range []int{10, 1} {
+		if err := b.holdWatchers(ctx, t, perConnection); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holdWatchers has one watcher in a hundred watch every workspace, and the others one each.
+func (b *bench) holdWatchers(ctx context.Context, t table, perConnection int) (err error) {
+	const workspaces = 100
 	f, err := b.newFleet(ctx, 4, workspaces, b.perWorkspace)
 	if err != nil {
 		return err
@@ -118,7 +125,13 @@ func (b *bench) manyWatchers(ctx context.Context) (err error) {
 	var events delays
 	var everywhere int
 	audience := make([]int, workspaces)
+	var c *client
 	for n := range b.watchers {
+		if n%perConnection == 0 {
+			if c, err = newClient(s.Admin()); err != nil {
+				return err
+			}
+		}
 		path := widgetsPath
 		if n < b.watchers/100 {
 			everywhere++
@@ -126,7 +139,7 @@ func (b *bench) manyWatchers(ctx context.Context) (err error) {
 			path = "/clusters/" + f.workspaces[n%workspaces].Path + path
 			audience[n%workspaces]++
 		}
-		err := watch(ctx, group, s.Admin(), path, func(object gjson.Result) {
+		err := c.watch(ctx, group, path, func(object gjson.Result) {
 			events.see(object.Get("metadata.name").Str + "/" + object.Get("spec.updates").Raw)
 		})
 		if err != nil {
@@ -145,10 +158,7 @@ func (b *bench) manyWatchers(ctx context.Context) (err error) {
 	if err = errors.Join(err, events.await(ctx, expected)); err != nil {
 		return err
 	}
-	t := b.table(fmt.Sprintf("%d watchers at %d changes a second", b.watchers, changesPerSecond), "Measure", "Result")
-	t.row("Events, none lost", fmt.Sprint(expected))
-	t.row("From the shard to the watcher", events.String())
-	t.row("Apiserver's peak memory", peakMemory(s.process))
+	t.row(fmt.Sprint(perConnection), fmt.Sprint(expected), events.String(), peakMemory(s.process))
 	return nil
 }
 
@@ -193,7 +203,11 @@ func (b *bench) delay(ctx context.Context) (err error) {
 	defer func() { stop(); err = errors.Join(err, group.Wait()) }()
 
 	var events delays
-	if err := watch(ctx, group, s.Admin(), "/api/v1/configmaps", func(object gjson.Result) { events.see(object.Get("metadata.name").Str) }); err != nil {
+	c, err := newClient(s.Admin())
+	if err != nil {
+		return err
+	}
+	if err := c.watch(ctx, group, "/api/v1/configmaps", func(object gjson.Result) { events.see(object.Get("metadata.name").Str) }); err != nil {
 		return err
 	}
 	writes, err := pace(ctx, 20, 15*b.budget, func(n int) error {
