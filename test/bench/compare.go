@@ -3,6 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"time"
 )
 
 // work is one question, as each of the three is asked it.
@@ -139,9 +142,33 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	if err := c.ask(ctx, t, indexed); err != nil {
 		return err
 	}
+	sent, err := c.timeSending(ctx, request{path: fmt.Sprint(widgetsPath, "?limit=", pageSize)})
+	if err != nil {
+		return err
+	}
+	t.row("Sending a page that is already in memory", "", "", "", milliseconds(sent))
 	t.row("Syncer's peak memory", peakMemory(f.syncer.Process), peer.syncMemory, "", "")
 	t.row("Apiserver's peak memory", peakMemory(s.process), peer.serverMemory(), "", "")
 	return nil
+}
+
+// timeSending is the floor of the transport: one of our answers, as ready bytes,
+// from Go's own HTTP/2 server.
+func (c comparison) timeSending(ctx context.Context, r request) (time.Duration, error) {
+	answer, err := c.ours.json(ctx, r)
+	if err != nil {
+		return 0, err
+	}
+	body := []byte(answer.Raw)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) }))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	took, err := c.medians(ctx, (&client{server.URL, server.Client()}).fetch(r))
+	if err != nil {
+		return 0, err
+	}
+	return took[0], nil
 }
 
 func (c comparison) ask(ctx context.Context, t table, question work) error {

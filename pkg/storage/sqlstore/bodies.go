@@ -9,7 +9,7 @@ import (
 
 // bodyBudget is how many bytes of objects one step of a read holds, unless a
 // single object is larger.
-const bodyBudget = 2 << 20
+const bodyBudget = 1 << 20
 
 // withinBudget returns how many of the items to take, and at least one.
 func withinBudget[T any](items []T, size func(T) int) int {

@@ -1,11 +1,13 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kcpedia/kcpedia/internal/match"
@@ -141,29 +143,37 @@ func (s *Store) List(ctx context.Context, query storage.Query, yield func(*stora
 }
 
 // yieldRows reads the rows' bodies, a few at a time, and returns the last key.
+// Each step is read while the one before it is yielded.
 func (s *Store) yieldRows(ctx context.Context, rows []*row, resources map[int64]schema.GroupVersionResource,
 	yield func(*storage.Object) error,
 ) (last *storage.Key, err error) {
-	for len(rows) > 0 {
+	var next []*storage.Object
+	readNext := func() error {
 		step := rows[:withinBudget(rows, func(r *row) int { return int(r.size) })]
-		rows = rows[len(step):]
-		var bodies map[int64][]byte
-		err := s.connected(ctx, func(session *session) (err error) {
-			bodies, err = readBodies(ctx, session, step)
-			return err
-		})
-		if err != nil {
-			return nil, s.explain(ctx, "list", err)
-		}
-		for _, r := range step {
-			object := r.object(resources[r.res], bodies[r.body])
-			if err := yield(object); err != nil {
-				return nil, err
+		rows, next = rows[len(step):], make([]*storage.Object, len(step))
+		return s.explain(ctx, "list", s.connected(ctx, func(session *session) error {
+			bodies, err := readBodies(ctx, session, step)
+			for i, r := range step {
+				next[i] = r.object(resources[r.res], bodies[r.body])
 			}
-			last = &object.Key
-		}
+			return err
+		}))
 	}
-	return last, nil
+	if len(rows) > 0 {
+		err = readNext()
+	}
+	for err == nil && len(next) > 0 {
+		objects := next
+		var ahead errgroup.Group
+		if next = nil; len(rows) > 0 {
+			ahead.Go(readNext)
+		}
+		for i := 0; err == nil && i < len(objects); i++ {
+			err, last = yield(objects[i]), &objects[i].Key
+		}
+		err = cmp.Or(err, ahead.Wait())
+	}
+	return last, err
 }
 
 // Count implements [storage.Reader].

@@ -1,0 +1,190 @@
+package sqlstore_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env/postgres"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
+)
+
+const releasesDir = "testdata/releases"
+
+var writeRelease = flag.String("write-release", "", "add this release's databases to "+releasesDir+", under the given version")
+
+// releasedContents is what a release read from a database that it had written.
+type releasedContents struct {
+	// First is the revision before any object was written.
+	First, Revision int64
+	Objects         []json.RawMessage
+	Changes         []releasedChange
+	Catalog         []storage.ClusterAPIs
+	Definition      json.RawMessage
+	Claims          map[string]int64
+}
+
+type releasedChange struct {
+	Revision int64
+	Time     time.Time
+	Old, New json.RawMessage
+}
+
+func served(object *storage.Object) json.RawMessage {
+	if object == nil {
+		return json.RawMessage("null")
+	}
+	return object.AppendJSON(nil, false)
+}
+
+const (
+	labelledWidget = `{"apiVersion":"example.io/v1","kind":"Widget","metadata":{"name":"labelled","namespace":"default","uid":"l",` +
+		`"creationTimestamp":"2026-01-02T03:04:05Z","labels":{"tier":"gold"},"ownerReferences":[{"name":"kept","uid":"kept"}]},"spec":"1"}`
+	oddWidget = `{"apiVersion":"example.io/v1","kind":"Widget","metadata":{"name":"odd","uid":"o"},"spec":"nul \u0000 é","big":9007199254740993}`
+)
+
+// fillForRelease leaves a row in every table: also a key that two shards claim, and a list that has not ended.
+func (f *fixture) fillForRelease() {
+	defined := widgetSchema("one", "v1")
+	defined.Definition = []byte(`{"spec":{}}`)
+	f.must(f.store.AddShards(f.Context(), []string{"alpha", "beta"}))
+	f.Link("root", "acme", "c")
+	f.SetAPIs("c", storage.API{Schema: defined, Created: time.Unix(1700000000, 0), Export: storage.ExportRef{Workspace: "root", Name: "widgets"}})
+	f.relist(f.Seeder, f.Open(widgets), []string{"c"}, widget("kept", "1"), widget("gone", "1"), widget("moving", "1"), labelledWidget, oddWidget)
+	f.Put(widgets, "c", widget("kept", "2"))
+	f.Delete(widgets, "c", "", "gone")
+
+	beta := storagetest.NewSeeder(f, f.store, "beta")
+	part := beta.Open(widgets)
+	beta.Put(widgets, "c", widget("moving", "2"))
+	f.must(f.store.BeginList(f.Context(), beta.Lease, part))
+	f.must(f.store.Apply(f.Context(), beta.Lease, storage.Batch{Part: part, Listed: true, Ops: []storage.Op{{Content: beta.Content("c", widget("moving", "2"))}}}))
+}
+
+func (f *fixture) contents(first int64) []byte {
+	read := releasedContents{First: first, Revision: f.head().Revision, Catalog: f.catalog(0).Clusters, Claims: map[string]int64{}}
+	objects, _ := f.list(storage.Query{Sources: everything(widgets, storagetest.Workspaces)})
+	for _, object := range objects {
+		read.Objects = append(read.Objects, served(object))
+	}
+	for _, change := range f.changes(first, widgets, storagetest.Workspaces) {
+		read.Changes = append(read.Changes, releasedChange{change.Revision, change.Time.UTC(), served(change.Old), served(change.New)})
+	}
+	for _, cluster := range read.Catalog {
+		for i := range cluster.APIs {
+			cluster.APIs[i].Created = cluster.APIs[i].Created.UTC()
+		}
+	}
+	for _, status := range f.statuses() {
+		read.Claims[status.Stream.Shard+"/"+status.Stream.Resource.Resource] = status.Objects
+	}
+	var err error
+	read.Definition, err = f.store.Definition(f.Context(), "one")
+	f.must(err)
+	return f.indented(read)
+}
+
+func (f *fixture) indented(contents releasedContents) []byte {
+	text, err := json.MarshalIndent(contents, "", " ")
+	f.must(err)
+	return append(text, '\n')
+}
+
+func (f *fixture) postgresProgram(name string, args ...string) []byte {
+	cluster, err := postgres.Shared(f.Context())
+	f.must(err)
+	var stderr bytes.Buffer
+	command := exec.CommandContext(f.Context(), cluster.Program(name), args...)
+	command.Stderr = &stderr
+	output, err := command.Output()
+	if err != nil {
+		f.Fatalf("%s: %v\n%s", name, err, &stderr)
+	}
+	return output
+}
+
+// newerPsqlOnly matches the lines of a dump that an older psql refuses.
+var newerPsqlOnly = regexp.MustCompile(`(?m)^\\(un)?restrict .*\n`)
+
+func addRelease(t *testing.T, dir string) {
+	bare := &fixture{T: t}
+	// Mkdir refuses a release that is there already.
+	bare.must(os.Mkdir(dir, 0o755))
+	for engine, dsn := range map[string]string{"postgres": postgres.Database(t), "sqlite": "sqlite:" + filepath.Join(dir, "sqlite.db")} {
+		t.Run("write "+engine, func(t *testing.T) {
+			f := newFixture(t, dsn)
+			first := f.head().Revision
+			f.fillForRelease()
+			f.must(os.WriteFile(filepath.Join(dir, engine+".json"), f.contents(first), 0o644))
+			if engine == "postgres" {
+				dump := f.postgresProgram("pg_dump", "--no-owner", dsn)
+				f.must(os.WriteFile(filepath.Join(dir, "postgres.sql"), newerPsqlOnly.ReplaceAll(dump, nil), 0o644))
+			}
+		})
+	}
+}
+
+func TestEveryReleasesDatabasesOpenWholeAndTakeWrites(t *testing.T) {
+	t.Parallel()
+	bare := &fixture{T: t}
+	if *writeRelease != "" {
+		bare.must(os.MkdirAll(releasesDir, 0o755))
+		addRelease(t, filepath.Join(releasesDir, *writeRelease))
+	}
+	releases, err := os.ReadDir(releasesDir)
+	if bare.must(err); len(releases) == 0 {
+		t.Fatal(releasesDir, "is empty")
+	}
+	for _, release := range releases {
+		dir, copied := filepath.Join(releasesDir, release.Name()), t.TempDir()
+		bare.must(os.CopyFS(copied, os.DirFS(dir)))
+		dsns := map[string]string{"postgres": postgres.Database(t), "sqlite": "sqlite:" + filepath.Join(copied, "sqlite.db")}
+		bare.postgresProgram("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file="+filepath.Join(dir, "postgres.sql"), dsns["postgres"])
+		for engine, dsn := range dsns {
+			t.Run(release.Name()+"/"+engine, func(t *testing.T) {
+				(&fixture{T: t, dsn: dsn, store: storagetest.Open(t, dsn)}).checkRelease(filepath.Join(dir, engine+".json"))
+			})
+		}
+	}
+}
+
+func (f *fixture) checkRelease(recordFile string) {
+	record, err := os.ReadFile(recordFile)
+	f.must(err)
+	var want releasedContents
+	f.must(json.Unmarshal(record, &want))
+	equal(f, "contents", string(f.contents(want.First)), string(f.indented(want)))
+
+	gold, _ := labels.SelectorFromSet(labels.Set{"tier": "gold"}).Requirements()
+	for name, filter := range map[string]storage.Filter{
+		"label": {Labels: gold},
+		"owner": {Owners: []storage.OwnerTerm{{UIDs: []string{"kept"}}}, Workspaces: []storage.WorkspaceTerm{{Under: []string{"root"}}}},
+	} {
+		found, _ := f.list(storage.Query{Sources: []storage.Source{{Resource: widgets, Filter: filter}}})
+		if len(found) != 1 || found[0].Name != "labelled" {
+			f.Fatalf("by %s, found %v", name, found)
+		}
+	}
+
+	// A syncer resumes from its checkpoint, and what it lists again unchanged takes no revision.
+	f.Seeder = storagetest.NewSeeder(f, f.store, "alpha")
+	checkpoints, err := f.store.Open(f.Context(), f.Lease, storage.Stream{Shard: "alpha", Resource: widgets}, true)
+	f.must(err)
+	equal(f, "checkpoints", slices.Collect(maps.Values(checkpoints)), []string{"listed"})
+	equal(f, "revision after the same content", f.Put(widgets, "c", widget("kept", "2"), labelledWidget, oddWidget), want.Revision)
+
+	f.Put(widgets, "c", widget("kept", "3"))
+	storagetest.NewSeeder(f, f.store, "beta").Delete(widgets, "c", "", "moving")
+	f.wantChanges(want.Revision, "root:acme/kept=2 > root:acme/kept=3", "root:acme/moving=2 > root:acme/moving=1")
+}
