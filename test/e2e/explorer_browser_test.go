@@ -23,6 +23,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/kcp"
+	"github.com/kcpedia/kcpedia/test/env/proc"
 	"github.com/kcpedia/kcpedia/test/env/stack"
 )
 
@@ -38,15 +39,19 @@ func init() {
 		kcp.Token{Token: explorerNewcomer, User: "newcomer"})
 }
 
-var startChromium = sync.OnceValues(func() (context.Context, error) {
-	var path string
+func findChromium() (string, error) {
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if found, err := exec.LookPath(name); err == nil && path == "" {
-			path = found
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
 		}
 	}
-	if path == "" {
-		return nil, errors.New("the explorer's tests need chromium, chromium-browser or google-chrome on PATH: on Debian, apt-get install chromium")
+	return "", errors.New("the explorer's tests need chromium, chromium-browser or google-chrome on PATH")
+}
+
+var startChromium = sync.OnceValues(func() (context.Context, error) {
+	path, err := proc.SystemProgram(context.Background(), "chromium", findChromium)
+	if err != nil {
+		return nil, err
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.IgnoreCertErrors, chromedp.WSURLReadTimeout(stack.Timeout),

@@ -112,7 +112,7 @@ func (s *Session) sendReports(ctx context.Context, withContact bool) (sent bool)
 	for i, report := range reports {
 		switch was := entries[i].reported.Phase; {
 		case report.Phase == storage.PhaseStale && was != storage.PhaseStale:
-			logger.Info("A stream is stale", "resource", Name(report.Stream), "cause", report.Error)
+			logger.Info("A stream is stale", "resource", Name(report.Stream), "cause", cmp.Or(report.Error, "it has not been followed lately"))
 		case report.Phase != storage.PhaseStale && was == storage.PhaseStale:
 			logger.Info("A stream is no longer stale", "resource", Name(report.Stream))
 		}
