@@ -17,7 +17,12 @@ const (
 	annotationsMark = `,"annotations":{`
 )
 
-const annotationLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+const (
+	annotationLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+	// kcp adds this to its cached copy of an object when it answers a wildcard
+	// request for metadata. It then comes and goes in other answers, with no event.
+	annotationOriginalVersion = "kcp.io/original-api-version"
+)
 
 // Content is an object from kcp, made ready to store by [NewContent].
 type Content struct {
@@ -45,8 +50,9 @@ type ContentSource struct {
 }
 
 // NewContent makes Content of an object as kcp sent it. It drops managedFields
-// and kubectl's last-applied annotation, sets kcpedia's annotations, and keeps
-// the bytes of every other value. The result does not refer to raw.
+// and two annotations, kubectl's last-applied and kcp.io/original-api-version.
+// It sets kcpedia's annotations, and keeps the bytes of every other value. The
+// result does not refer to raw.
 func NewContent(raw []byte, source ContentSource) (*Content, error) {
 	if !utf8.Valid(raw) {
 		raw = bytes.ToValidUTF8(raw, []byte("\ufffd"))
@@ -130,7 +136,7 @@ func (c *Content) readAnnotations(object gjson.Result) (kept members) {
 			if value.Str != "" {
 				c.Cluster = strings.Clone(value.Str)
 			}
-		case annotationLastApplied, AnnotationPath, AnnotationShard, AnnotationSourceVersion:
+		case annotationLastApplied, annotationOriginalVersion, AnnotationPath, AnnotationShard, AnnotationSourceVersion:
 		default:
 			kept = append(kept, key.Raw, value.Raw)
 		}

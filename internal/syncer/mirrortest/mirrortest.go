@@ -99,6 +99,7 @@ func expected(o Object) (map[string]any, error) {
 	annotations[storage.AnnotationShard] = o.Shard
 	annotations[storage.AnnotationSourceVersion] = metadata["resourceVersion"]
 	delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
+	delete(annotations, "kcp.io/original-api-version")
 	delete(metadata, "resourceVersion")
 	delete(metadata, "managedFields")
 	if o.Resource.GroupResource() == (schema.GroupResource{Resource: "secrets"}) {

@@ -35,7 +35,7 @@ func TestOddObjectsAreEqualByListAndByWatch(t *testing.T) {
 		}
 		w.MustApply(t, fmt.Sprintf(`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":%q},"data":{"a":"\u0000"}}`, prefix))
 		w.MustApply(t, fmt.Sprintf(`{"apiVersion":"v1","kind":"Secret","stringData":{"password":"hunter2"},
-			"metadata":{"name":%q,"annotations":{"kubectl.kubernetes.io/last-applied-configuration":"hunter2"}}}`, prefix))
+			"metadata":{"name":%q,"annotations":{"kubectl.kubernetes.io/last-applied-configuration":"hunter2","kcp.io/original-api-version":""}}}`, prefix))
 	}
 	create("listed")
 	m := mirrorOfKCP(t)

@@ -117,6 +117,7 @@ func Compare(truth []kcp.Object, served []unstructured.Unstructured) error {
 			annotations = map[string]string{}
 		}
 		delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
+		delete(annotations, "kcp.io/original-api-version")
 		annotations[storage.AnnotationCluster] = original.Workspace.Cluster
 		annotations[storage.AnnotationPath] = original.Workspace.Path
 		annotations[storage.AnnotationShard] = original.Workspace.Shard
