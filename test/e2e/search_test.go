@@ -97,7 +97,7 @@ func TestSearchRefusesWhatIsBeyondItsLimits(t *testing.T) {
 	searchExpectRefusal(t, server, searchWidgets, "offset is not supported", "labelSelector=search.clusterpedia.io/offset=1")
 	searchExpectRefusal(t, server, searchWidgets, "unknown search label", "labelSelector=search.kcpedia.io/colour=red")
 	searchExpectRefusal(t, server, searchWidgets, "takes =", "labelSelector=search.kcpedia.io/since>1")
-	searchExpectRefusal(t, server, searchObjects, `no resource "widgest"`, "resources=widgest")
+	searchExpectRefusal(t, server, searchObjects, `no resource "widgetz"`, "resources=widgetz")
 	for _, parameter := range []string{"orderby=name", "at=1s", "ownerName=a"} {
 		searchExpectRefusal(t, server, searchWidgets, "a watch cannot have", "watch=true", parameter)
 	}
