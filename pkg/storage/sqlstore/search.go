@@ -147,33 +147,48 @@ func (s *Store) List(ctx context.Context, query storage.Query, yield func(*stora
 func (s *Store) yieldRows(ctx context.Context, rows []*row, resources map[int64]schema.GroupVersionResource,
 	yield func(*storage.Object) error,
 ) (last *storage.Key, err error) {
-	var next []*storage.Object
-	readNext := func() error {
-		step := rows[:withinBudget(rows, func(r *row) int { return int(r.size) })]
-		rows, next = rows[len(step):], make([]*storage.Object, len(step))
-		return s.explain(ctx, "list", s.connected(ctx, func(session *session) error {
-			bodies, err := readBodies(ctx, session, step)
-			for i, r := range step {
-				next[i] = r.object(resources[r.res], bodies[r.body])
-			}
-			return err
-		}))
-	}
-	if len(rows) > 0 {
-		err = readNext()
-	}
-	for err == nil && len(next) > 0 {
-		objects := next
+	objects, err := s.readStep(ctx, rows, resources)
+	for err == nil && len(objects) > 0 {
+		rows = rows[len(objects):]
+		var next []*storage.Object
 		var ahead errgroup.Group
-		if next = nil; len(rows) > 0 {
-			ahead.Go(readNext)
+		if len(rows) > 0 {
+			ahead.Go(func() (err error) {
+				next, err = s.readStep(ctx, rows, resources)
+				return err
+			})
 		}
-		for i := 0; err == nil && i < len(objects); i++ {
-			err, last = yield(objects[i]), &objects[i].Key
+		for _, object := range objects {
+			if err = yield(object); err != nil {
+				break
+			}
+			last = &object.Key
 		}
 		err = cmp.Or(err, ahead.Wait())
+		objects = next
 	}
 	return last, err
+}
+
+// readStep returns the objects of as many of the first rows as fit the budget.
+func (s *Store) readStep(ctx context.Context, rows []*row, resources map[int64]schema.GroupVersionResource) ([]*storage.Object, error) {
+	rows = rows[:withinBudget(rows, func(r *row) int { return int(r.size) })]
+	if len(rows) == 0 {
+		return nil, nil
+	}
+	var bodies map[int64][]byte
+	err := s.connected(ctx, func(session *session) (err error) {
+		bodies, err = readBodies(ctx, session, rows)
+		return err
+	})
+	if err != nil {
+		return nil, s.explain(ctx, "list", err)
+	}
+	objects := make([]*storage.Object, len(rows))
+	for i, r := range rows {
+		objects[i] = r.object(resources[r.res], bodies[r.body])
+	}
+	return objects, nil
 }
 
 // Count implements [storage.Reader].
