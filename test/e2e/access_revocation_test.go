@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -142,40 +138,6 @@ func TestAccessHonoursWhatOnlyAWorkspacesShardKnows(t *testing.T) {
 	})
 }
 
-// accessRelay forwards a new loopback port to another until cut is called.
-func accessRelay(t *testing.T, to int) (url string, cut func()) {
-	t.Helper()
-	ctx, cut := context.WithCancel(t.Context())
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", proc.Addr(0))
-	if err != nil {
-		t.Fatal(err)
-	}
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
-	var running sync.WaitGroup
-	t.Cleanup(running.Wait)
-	pipe := func(from, to net.Conn) {
-		context.AfterFunc(ctx, func() { _ = from.Close() })
-		_, _ = io.Copy(to, from)
-		_ = to.Close()
-	}
-	running.Go(func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			server, err := new(net.Dialer).DialContext(ctx, "tcp", proc.Addr(to))
-			if err != nil {
-				_ = client.Close()
-				continue
-			}
-			running.Go(func() { pipe(client, server) })
-			running.Go(func() { pipe(server, client) })
-		}
-	})
-	return "https://" + listener.Addr().String(), cut
-}
-
 var accessReviewCounts = regexp.MustCompile(`(?m)^kcpedia_access_reviews_total.*$`)
 
 // accessWaitUntilKept lists until the server answers from reviews that it means
@@ -209,12 +171,10 @@ func TestAccessNeedsKCPAndNotTheSyncer(t *testing.T) {
 	}
 	dsn := f.Postgres.Database(t)
 	syncer := stack.NewSyncer(t, f.KCP.Kubeconfig, dsn, "--resources=configmaps")
-	root, kubeconfig := f.KCP.Root.Admin(), filepath.Join(t.TempDir(), "kubeconfig")
+	root := f.KCP.Root.Admin()
 	var cutRootShard func()
-	root.Host, cutRootShard = accessRelay(t, f.KCP.Root.Port)
-	if err := env.WriteKubeconfig(kubeconfig, root); err != nil {
-		t.Fatal(err)
-	}
+	root.Host, cutRootShard = forward(t, 0, f.KCP.Root.Port)
+	kubeconfig := env.MustKubeconfig(t, root)
 	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: dsn, Flags: []string{"--kcp-kubeconfig=" + kubeconfig}})
 	oz, rae := stack.Scope(server.User("access-oz"), near.Path+":*"), stack.Scope(server.User("access-rae"), near.Path+":*")
 	nearOne, farOne := near.Path+"/default/one", far.Path+"/default/one"

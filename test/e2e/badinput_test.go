@@ -66,13 +66,13 @@ func TestAKubeconfigThatCannotReadEveryShardGetsOneMessageWithTheFix(t *testing.
 		kubeconfig string
 		parts      []string
 	}{
-		"an ordinary user":         {kubeconfigFile(t, f.KCP.Root.User("alice")), []string{"cannot make wildcard requests on " + f.KCP.Root.URL, "system:masters"}},
-		"kcp's admin":              {kubeconfigFile(t, f.KCP.Root.User("admin", kcp.AdminGroup)), []string{"cannot make wildcard requests", "system:masters"}},
-		"an unknown token":         {kubeconfigFile(t, f.KCP.Root.Token(wrongPassword)), []string{"does not accept these credentials"}},
-		"the front-proxy":          {kubeconfigFile(t, stack.Scope(f.KCP.FrontProxy.Admin(), "root")), []string{"is kcp's front-proxy", f.KCP.Root.URL}},
-		"the proxy, with masters":  {kubeconfigFile(t, f.KCP.FrontProxy.User("syncer", kcp.MastersGroup)), []string{"is kcp's front-proxy", "spec.baseURL"}},
-		"a shard that is not root": {kubeconfigFile(t, f.KCP.Beta.Admin()), []string{"is not kcp's root shard"}},
-		"another authority":        {kubeconfigFile(t, untrusting), []string{"is not trusted", "certificate-authority"}},
+		"an ordinary user":         {env.MustKubeconfig(t, f.KCP.Root.User("alice")), []string{"cannot make wildcard requests on " + f.KCP.Root.URL, "system:masters"}},
+		"kcp's admin":              {env.MustKubeconfig(t, f.KCP.Root.User("admin", kcp.AdminGroup)), []string{"cannot make wildcard requests", "system:masters"}},
+		"an unknown token":         {env.MustKubeconfig(t, f.KCP.Root.Token(wrongPassword)), []string{"does not accept these credentials"}},
+		"the front-proxy":          {env.MustKubeconfig(t, stack.Scope(f.KCP.FrontProxy.Admin(), "root")), []string{"is kcp's front-proxy", f.KCP.Root.URL}},
+		"the proxy, with masters":  {env.MustKubeconfig(t, f.KCP.FrontProxy.User("syncer", kcp.MastersGroup)), []string{"is kcp's front-proxy", "spec.baseURL"}},
+		"a shard that is not root": {env.MustKubeconfig(t, f.KCP.Beta.Admin()), []string{"is not kcp's root shard"}},
+		"another authority":        {env.MustKubeconfig(t, untrusting), []string{"is not trusted", "certificate-authority"}},
 		"no file":                  {"missing.kubeconfig", []string{"missing.kubeconfig does not exist"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -86,7 +86,7 @@ func TestAKubeconfigThatCannotReadEveryShardGetsOneMessageWithTheFix(t *testing.
 func TestTheAPIServerLogsThatItWasGivenTheFrontProxy(t *testing.T) {
 	t.Parallel()
 	f := shared(t)
-	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: f.DSN, Flags: []string{"--kcp-kubeconfig=" + kubeconfigFile(t, f.KCP.FrontProxy.Admin())}})
+	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: f.DSN, Flags: []string{"--kcp-kubeconfig=" + env.MustKubeconfig(t, f.KCP.FrontProxy.Admin())}})
 	env.Eventually(t, stack.Timeout, func(context.Context) error {
 		return missingFrom(server.Process.Log(), "is kcp's front-proxy", f.KCP.Root.URL)
 	})

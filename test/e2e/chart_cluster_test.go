@@ -117,7 +117,7 @@ func (r *chartRelease) putKCPSecret(t *testing.T, root *rest.Config) {
 	t.Helper()
 	files := &rest.Config{Host: root.Host, TLSClientConfig: rest.TLSClientConfig{CAFile: "ca.crt", CertFile: "tls.crt", KeyFile: "tls.key"}}
 	r.putSecret(t, "kcpedia-kcp", map[string]string{
-		"kubeconfig": chartReadFile(t, kubeconfigFile(t, files)),
+		"kubeconfig": chartReadFile(t, env.MustKubeconfig(t, files)),
 		"ca.crt":     string(root.CAData), "tls.crt": string(root.CertData), "tls.key": string(root.KeyData),
 	})
 }

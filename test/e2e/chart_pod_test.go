@@ -81,7 +81,7 @@ func (p *chartPod) commandLine(t *testing.T) (args, environment []string) {
 		args = append(args, "--bind-address="+p.ip)
 	}
 	if p.hasToken() {
-		args = append(args, "--kubeconfig="+kubeconfigFile(t, p.release.serviceAccount(t, p.pod.Namespace, p.pod.Spec.ServiceAccountName)))
+		args = append(args, "--kubeconfig="+env.MustKubeconfig(t, p.release.serviceAccount(t, p.pod.Namespace, p.pod.Spec.ServiceAccountName)))
 	}
 	return args, environment
 }

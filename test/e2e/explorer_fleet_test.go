@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/fakeshard"
 	"github.com/kcpedia/kcpedia/test/env/kcp"
 	"github.com/kcpedia/kcpedia/test/env/sample"
@@ -61,7 +62,7 @@ func (f *fixture) mirrorFake(t *testing.T, fake *fakeshard.KCP) *stack.APIServer
 	t.Helper()
 	dsn, err := f.Postgres.NewDatabase(t.Context())
 	mustSucceed(t, err)
-	stack.NewSyncer(t, kubeconfigFile(t, fake.Config()), dsn)
+	stack.NewSyncer(t, env.MustKubeconfig(t, fake.Config()), dsn)
 	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: dsn})
 	mustSucceed(t, stack.WaitLive(t.Context(), server.Admin()))
 	return server

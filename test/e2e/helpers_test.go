@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"k8s.io/client-go/rest"
 
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/stack"
@@ -84,13 +81,6 @@ func runBinary(t testing.TB, name string, args ...string) (env.Output, error) {
 		t.Fatalf("%s %v did not end:\n%s%s", name, args, &stdout, &stderr)
 	}
 	return env.Output{Stdout: stdout.String(), Stderr: stderr.String()}, err
-}
-
-func kubeconfigFile(t testing.TB, config *rest.Config) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "kubeconfig")
-	mustSucceed(t, env.WriteKubeconfig(path, config))
-	return path
 }
 
 func mustSucceed(t testing.TB, err error) {

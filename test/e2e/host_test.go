@@ -173,7 +173,7 @@ func TestKubeconfigCommandWritesAContextForAScope(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			written := filepath.Join(t.TempDir(), "written")
-			if output, err := runBinary(t, "kcpedia", "kubeconfig", "root:globex:*", "--kubeconfig", kubeconfigFile(t, c.from), c.flag, "-o", written); err != nil {
+			if output, err := runBinary(t, "kcpedia", "kubeconfig", "root:globex:*", "--kubeconfig", env.MustKubeconfig(t, c.from), c.flag, "-o", written); err != nil {
 				t.Fatal(err, output.Stderr)
 			}
 			kubectl := env.Kubectl{Kubeconfig: written, CacheDir: t.TempDir()}

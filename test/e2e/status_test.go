@@ -21,7 +21,7 @@ func TestWritesShowUpAndAStoppedSyncerIsVisible(t *testing.T) {
 	dsn := f.Postgres.Database(t)
 	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: dsn})
 	syncer := stack.NewSyncer(t, f.KCP.Kubeconfig, dsn)
-	reader := kubeconfigFile(t, server.Admin())
+	reader := env.MustKubeconfig(t, server.Admin())
 	write := func(created, color, deleted string) {
 		for _, workspace := range workspaces {
 			workspace.MustApply(t, widgetManifest(created, "red")+widgetManifest("updated", color))

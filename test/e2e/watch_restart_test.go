@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"strconv"
 	"strings"
@@ -28,7 +26,6 @@ import (
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/kcp"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
-	"github.com/kcpedia/kcpedia/test/env/proc"
 	"github.com/kcpedia/kcpedia/test/env/sample"
 	"github.com/kcpedia/kcpedia/test/env/stack"
 )
@@ -300,7 +297,7 @@ func (s *watchStack) failoverGives410(t *testing.T) {
 	must(s.postgres.Stop())
 	must(standby.Start(t.Context()))
 	must(standby.Promote(t.Context()))
-	watchForward(t, s.postgres.Port, standby.Port)
+	forward(t, s.postgres.Port, standby.Port)
 
 	expectGone := func(stream *watchStream) {
 		t.Helper()
@@ -317,28 +314,4 @@ func (s *watchStack) failoverGives410(t *testing.T) {
 	} else if !apierrors.IsResourceExpired(err) {
 		t.Errorf("resuming from the lost revision: %v", err)
 	}
-}
-
-// watchForward connects one loopback port to another until the test ends.
-func watchForward(t *testing.T, from, to int) {
-	listener, err := net.Listen("tcp", proc.Addr(from))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = listener.Close() })
-	pipe := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from)
-		_ = to.Close()
-	}
-	go func() {
-		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			server, err := net.Dial("tcp", proc.Addr(to))
-			if err != nil {
-				_ = client.Close()
-				continue
-			}
-			go pipe(client, server)
-			go pipe(server, client)
-		}
-	}()
 }

@@ -26,12 +26,17 @@ type Output struct {
 // NewKubectl returns a kubectl for config with an empty discovery cache.
 func NewKubectl(t testing.TB, config *rest.Config) Kubectl {
 	t.Helper()
-	dir := t.TempDir()
-	k := Kubectl{Kubeconfig: filepath.Join(dir, "kubeconfig"), CacheDir: filepath.Join(dir, "cache")}
-	if err := WriteKubeconfig(k.Kubeconfig, config); err != nil {
+	return Kubectl{Kubeconfig: MustKubeconfig(t, config), CacheDir: t.TempDir()}
+}
+
+// MustKubeconfig saves config in a file that lasts as long as the test, and returns its path.
+func MustKubeconfig(t testing.TB, config *rest.Config) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	if err := WriteKubeconfig(path, config); err != nil {
 		t.Fatal(err)
 	}
-	return k
+	return path
 }
 
 // Command prepares a run, for callers that stream its input or output.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
 	"github.com/kcpedia/kcpedia/test/env/proc"
 )
@@ -31,7 +32,7 @@ func TestPostgresAwayAtTheStartCutAndRestarted(t *testing.T) {
 	b, cluster, address := smallBulk(t), postgres.New(t, postgres.Options{}), freeAddress(t)
 	dsn, err := cluster.NewDatabase(t.Context())
 	check(t, err)
-	m := openMirror(t, dsn, kubeconfigOf(t, b.KCP))
+	m := openMirror(t, dsn, env.MustKubeconfig(t, b.Config()))
 	check(t, cluster.Stop())
 	syncer := m.startSyncer("--metrics-bind-address", address, "--index-fields")
 	m.awaitReady(address, false)
@@ -95,7 +96,7 @@ func TestFailoverToAStandbyThatIsBehind(t *testing.T) {
 	query := both.Query()
 	query.Set("target_session_attrs", "read-write")
 	both.RawQuery = query.Encode()
-	m := openMirror(t, both.String(), kubeconfigOf(t, b.KCP))
+	m := openMirror(t, both.String(), env.MustKubeconfig(t, b.Config()))
 	_, since := m.started(b)
 	m.startSyncer()
 	m.awaitHolders(2)
@@ -126,7 +127,7 @@ func TestThroughPgBouncer(t *testing.T) {
 	check(t, err)
 	t.Cleanup(func() { check(t, bouncer.Close()) })
 
-	m := openMirror(t, bouncer.Redirect(dsn), kubeconfigOf(t, b.KCP))
+	m := openMirror(t, bouncer.Redirect(dsn), env.MustKubeconfig(t, b.Config()))
 	second := m.startSyncer()
 	_, since := m.started(b)
 	stop := b.keepUpdating(t)

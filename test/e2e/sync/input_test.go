@@ -22,9 +22,7 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 	check(t, err)
 	wrong.User = url.UserPassword(postgres.Superuser, password)
 	kubeconfig := func(config *rest.Config) string {
-		path := filepath.Join(t.TempDir(), "kubeconfig")
-		check(t, env.WriteKubeconfig(path, config))
-		return "--kcp-kubeconfig=" + path
+		return "--kcp-kubeconfig=" + env.MustKubeconfig(t, config)
 	}
 	database, good := "--database="+dsn, "--kcp-kubeconfig="+k.Kubeconfig
 

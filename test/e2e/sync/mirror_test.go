@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +15,6 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
 	"github.com/kcpedia/kcpedia/test/env"
-	"github.com/kcpedia/kcpedia/test/env/fakeshard"
 	"github.com/kcpedia/kcpedia/test/env/kcp"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
 )
@@ -42,13 +40,6 @@ func openMirror(t *testing.T, dsn, kubeconfig string) *mirror {
 func mirrorOfKCP(t *testing.T) *mirror {
 	t.Helper()
 	return openMirror(t, postgres.Database(t), realKCP(t).Kubeconfig)
-}
-
-func kubeconfigOf(t *testing.T, fake *fakeshard.KCP) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "kubeconfig")
-	check(t, env.WriteKubeconfig(path, fake.Config()))
-	return path
 }
 
 func (m *mirror) startSyncer(args ...string) *env.Process {

@@ -26,7 +26,7 @@ func (m *mirror) started(b *bulk, args ...string) (*env.Process, int64) {
 func TestKilledInTheMiddleOfAList(t *testing.T) {
 	t.Parallel()
 	b := newBulk(t, []string{"root"}, 10, 200)
-	m := openMirror(t, postgres.Database(t), kubeconfigOf(t, b.KCP))
+	m := openMirror(t, postgres.Database(t), env.MustKubeconfig(t, b.Config()))
 	syncer, since := m.started(b)
 
 	// A restart of the shard forces a list, which hangs after its first page.
@@ -69,7 +69,7 @@ func holdWrites(t *testing.T, dsn string) (awaitWriter, release func()) {
 func TestKilledInTheMiddleOfABatch(t *testing.T) {
 	t.Parallel()
 	b := smallBulk(t)
-	m := openMirror(t, postgres.Database(t), kubeconfigOf(t, b.KCP))
+	m := openMirror(t, postgres.Database(t), env.MustKubeconfig(t, b.Config()))
 	syncer, since := m.started(b)
 
 	awaitWriter, release := holdWrites(t, m.dsn)
@@ -104,7 +104,7 @@ func (m *mirror) awaitHolders(count int) {
 func TestAnotherSyncerTakesOverFromOneKilled(t *testing.T) {
 	t.Parallel()
 	b := smallBulk(t)
-	m := openMirror(t, postgres.Database(t), kubeconfigOf(t, b.KCP))
+	m := openMirror(t, postgres.Database(t), env.MustKubeconfig(t, b.Config()))
 	first, since := m.started(b)
 	stop := b.keepUpdating(t)
 	m.startSyncer()
@@ -123,7 +123,7 @@ func TestAnotherSyncerTakesOverFromOneKilled(t *testing.T) {
 func TestASyncerPausedInABatchBlocksNobodyAndWritesNothing(t *testing.T) {
 	t.Parallel()
 	b := smallBulk(t)
-	m := openMirror(t, postgres.Database(t), kubeconfigOf(t, b.KCP))
+	m := openMirror(t, postgres.Database(t), env.MustKubeconfig(t, b.Config()))
 	first, since := m.started(b)
 
 	// It stops with its transaction open, holding the lock that every writer needs.
