@@ -28,6 +28,7 @@
  * @property {AbortSignal} [signal]
  * @property {(text: string) => void} [onWarning] Told when an answer may be incomplete or out of date.
  * @property {() => void} [onUnauthorized]
+ * @property {() => void} [onSilence] Told when a request, which goes on, has had no answer for [patience].
  */
 
 /** The Accept headers of the forms that a list can take. */
@@ -36,6 +37,12 @@ export const as = {
   table: 'application/json;as=Table;v=v1;g=meta.k8s.io',
   metadata: 'application/json;as=PartialObjectMetadata;v=v1;g=meta.k8s.io',
 };
+
+/** The milliseconds after which a server that has not answered is said to be silent. */
+export const patience = 4000;
+
+// The server gives up on a request after a minute, so the connection of a longer one is dead.
+const deadline = 70_000;
 
 /** A Status from the server, or with code 0, no answer at all. */
 export class ApiError extends Error {
@@ -76,12 +83,14 @@ export class Client {
    * @param {string} path @param {Params} [params] @param {string} [accept] @param {object} [body] Makes it a POST.
    */
   async request(path, params, accept = as.objects, body) {
-    const { token, signal, onWarning, onUnauthorized } = this.options;
+    const { token, signal, onWarning, onUnauthorized, onSilence } = this.options;
     const headers = new Headers({ Accept: accept });
     if (token) headers.set('Authorization', `Bearer ${token}`);
     if (body) headers.set('Content-Type', as.objects);
     const init = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), headers, signal };
-    const response = await fetch(this.url(path, params), init).catch(unreachable);
+    const url = this.url(path, params);
+    const silence = setTimeout(() => onSilence?.(), patience);
+    const response = await fetch(url, init).catch(unreachable).finally(() => clearTimeout(silence));
 
     for (const [, text] of (response.headers.get('Warning') ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
       onWarning?.(text.replace(/\\(.)/g, '$1'));
@@ -94,7 +103,8 @@ export class Client {
 
   /** @param {string} path @param {Params} [params] @param {string} [accept] */
   async get(path, params, accept) {
-    const response = await this.request(path, params, accept);
+    const { signal = new AbortController().signal } = this.options;
+    const response = await this.with({ signal: AbortSignal.any([signal, AbortSignal.timeout(deadline)]) }).request(path, params, accept);
     return parse(await response.text().catch(unreachable));
   }
 

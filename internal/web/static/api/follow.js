@@ -25,16 +25,18 @@ import { backoff, sleep, watch } from './watch.js';
 /**
  * @template T
  * @typedef {object} State
- * @property {'loading' | 'live' | 'polling' | 'reconnecting' | 'failed'} phase
- * @property {T} [data] It is kept while reconnecting, and dropped on a refusal.
+ * @property {'loading' | 'live' | 'polling' | 'waiting' | 'reconnecting' | 'failed'} phase
+ * @property {T} [data] It is kept while waiting for a silent server or reconnecting, and dropped on a refusal.
  * @property {string[]} warnings The server's reasons why the data may be incomplete or out of date.
  * @property {Error} [error]
  */
 
 // The server works out a table's ages, so even a quiet answer gets old.
 const maxAge = 60_000;
-// However busy the fleet, a source keeps the server working a fifth of the time at most.
+// On a busy fleet, a source rests between reads so as to spare the server.
 const restPerWork = 4;
+// A read may have been slow only because of an outage, and the next one is then due at once.
+const longestRest = 3000;
 
 /**
  * Reports each state of a source until the signal aborts.
@@ -52,23 +54,28 @@ export async function follow(client, source, signal, report) {
     if (!signal.aborted) report(state);
   };
   update({});
+  const onSilence = () => update({ phase: 'waiting', error: new ApiError(0, 'the server or its database does not answer') });
 
   for (let failures = 0; !signal.aborted;) {
     /** @type {Set<string>} */
     const warnings = new Set();
+    // A read that fails may leave other requests open.
+    const attempt = new AbortController();
+    const connected = client.with({ signal: AbortSignal.any([signal, attempt.signal]), onSilence });
     await untilVisible(signal);
     const started = performance.now();
     try {
-      const answer = await source.read(client.with({ signal, onWarning: (text) => warnings.add(text) }));
-      const rested = sleep(Math.max(pause, restPerWork * (performance.now() - started)), signal);
+      const answer = await source.read(connected.with({ onWarning: (text) => warnings.add(text) }));
+      const rested = sleep(Math.max(pause, Math.min(longestRest, restPerWork * (performance.now() - started))), signal);
       failures = 0;
       update({ phase: answer.watch ? 'live' : 'polling', data: answer.data, warnings: [...warnings] });
-      if (!await untilOutdated(client.with({ signal }), source, answer, [...warnings], update)) {
+      if (!await untilOutdated(connected, source, answer, [...warnings], update)) {
         update({ phase: 'polling' });
         await sleep(poll, signal);
       }
       await rested;
     } catch (error) {
+      attempt.abort();
       if (signal.aborted) return;
       if (!(error instanceof ApiError)) reportError(error);
       // In a read, 410 says that the snapshot expired between two pages.

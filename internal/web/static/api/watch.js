@@ -1,6 +1,6 @@
 // A watch that outlives its connections.
 
-import { ApiError, parse, unreachable } from './client.js';
+import { ApiError, parse, patience, unreachable } from './client.js';
 
 /**
  * @typedef {object} Target
@@ -15,11 +15,10 @@ import { ApiError, parse, unreachable } from './client.js';
  * @typedef {Change | {type: 'CONNECTED', warnings: string[]} | {type: 'DISCONNECTED', error: ApiError}} Event
  */
 
-// Warning headers come only at the start of a response, so connections are kept
-// short to learn soon of a shard that has gone stale.
-const timeoutSeconds = 10;
-// A connection that the server has not ended by then is dead.
-const deadAfter = 30_000;
+// An open watch says nothing of a stale shard, or of a database that has stopped
+// answering. Only the start of one does, so connections are kept short.
+const timeoutSeconds = 4;
+const connectDeadline = 30_000;
 
 /**
  * Yields each change after a list once, in order, and says when it connects and
@@ -33,12 +32,14 @@ export async function* watch(client, { path, params, resourceVersion, accept }) 
     const soonest = sleep(backoff(failures), signal);
     /** @type {string[]} */
     const warnings = [];
-    const connection = client.with({
-      signal: AbortSignal.any([signal, AbortSignal.timeout(deadAfter)]),
-      onWarning: (text) => warnings.push(text),
-    });
+    const dead = new AbortController();
+    let timer = setTimeout(() => dead.abort(), connectDeadline);
+    const connection = client.with({ signal: AbortSignal.any([signal, dead.signal]), onWarning: (text) => warnings.push(text) });
     try {
       const response = await connection.request(path, { ...params, watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds }, accept);
+      // A connection that the server has not ended when it said it would is dead.
+      clearTimeout(timer);
+      timer = setTimeout(() => dead.abort(), timeoutSeconds * 1000 + patience);
       yield { type: 'CONNECTED', warnings };
       for await (const line of lines(response)) {
         const { type, object } = parse(line);
@@ -54,6 +55,8 @@ export async function* watch(client, { path, params, resourceVersion, accept }) 
       if (error.code === 504) throw new ApiError(410, error.message);
       failures++;
       yield { type: 'DISCONNECTED', error };
+    } finally {
+      clearTimeout(timer);
     }
     await soonest;
   }
@@ -83,7 +86,7 @@ async function* lines(response) {
  * @param {number} failures
  */
 export function backoff(failures) {
-  return Math.min(500 * 2 ** failures, 8000) * (1 + Math.random() / 4);
+  return Math.min(500 * 2 ** failures, 3000) * (1 + Math.random() / 4);
 }
 
 /**
