@@ -1,5 +1,7 @@
 // Builds elements. A string is only ever a text node or an attribute's value.
 
+import { postponeWhilePressed } from './press.js';
+
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | Leaf[] | Leaf[][]} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes */
@@ -35,17 +37,27 @@ function fragment(children) {
 }
 
 /**
- * Replaces an element's children, unless they would be the same, so that a
- * selection survives a refresh. Focus moves to the element with the same data-key.
+ * Replaces an element's children, unless they would be the same, so that a selection
+ * survives a refresh. Focus, and the fold of a summary, go to the element with the same data-key.
  * @param {Element} parent @param {Child[]} children
  */
 export function fill(parent, ...children) {
+  if (postponeWhilePressed(parent, () => fill(parent, ...children))) return;
   const next = fragment(children);
+  const folds = new Map(summariesIn(parent).map(({ key, details }) => [key, details.open]));
+  for (const { key, details } of summariesIn(next)) details.open = folds.get(key) ?? details.open;
+
   const [old, fresh] = [parent.childNodes, next.childNodes];
   if (old.length === fresh.length && [...old].every((node, i) => node.isEqualNode(fresh[i]))) return;
   const key = parent.contains(document.activeElement) && document.activeElement?.getAttribute('data-key');
   parent.replaceChildren(next);
   if (key) focusKey(parent, key);
+}
+
+/** @param {ParentNode} parent */
+function summariesIn(parent) {
+  return [...parent.querySelectorAll('details > summary[data-key]')].map((summary) =>
+    ({ key: summary.getAttribute('data-key'), details: /** @type {HTMLDetailsElement} */ (summary.parentElement) }));
 }
 
 /** @param {ParentNode} parent @param {string} key */
