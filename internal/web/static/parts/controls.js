@@ -19,13 +19,25 @@ export function phaseTone(phase) {
   return phases.get(phase) ?? 'neutral';
 }
 
+/** @type {Map<unknown, Tone>} */
+const healths = new Map(Object.entries(/** @type {const} */ ({ Healthy: 'good', Progressing: 'accent', Unhealthy: 'bad', Terminating: 'warn' })));
+
+/** @param {unknown} health One of the server's four states. */
+export function healthTone(health) {
+  return healths.get(health) ?? 'neutral';
+}
+
 /**
- * Most conditions are good when true. Those that name a trouble are the other way round.
- * @param {string} type @param {unknown} status @returns {Tone}
+ * Colours the conditions that the server's rule of health reads in any kind. Of
+ * any other, such as Suspended, nothing says whether it is good for it to be true.
+ * @param {string} type @param {unknown} status @param {unknown} [severity] @returns {Tone}
  */
-export function conditionTone(type, status) {
-  if (status !== 'True' && status !== 'False') return 'neutral';
-  return (status === 'True') === /Degraded|Fail|Error|Stalled|Pressure|Unavailable|^Not[A-Z]/.test(type) ? 'bad' : 'good';
+export function conditionTone(type, status, severity) {
+  const isSummary = type === 'Ready' || type === 'Available';
+  if (status === 'False' && (isSummary ? severity !== 'Info' : severity === 'Error' || severity === 'Warning')) return 'bad';
+  if (status === 'True' && /^(?:Stalled|Degraded|Failed)$|Failure$/.test(type)) return 'bad';
+  if (isSummary && status) return status === 'True' ? 'good' : 'accent';
+  return type === 'Reconciling' && status === 'True' ? 'accent' : 'neutral';
 }
 
 /** A coloured dot, with the words that say the same. @param {Tone} tone @param {Child} text */

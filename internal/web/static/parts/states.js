@@ -1,7 +1,9 @@
 // Says how far what is on screen can be trusted: loading, empty, stale or failed.
 
 import { ApiError } from '../api/client.js';
+import { current, href } from '../app/route.js';
 import { sentence } from '../text/format.js';
+import { sortWarnings } from '../text/warnings.js';
 import { status } from './controls.js';
 import { fill, h } from './dom.js';
 import { icon } from './icons.js';
@@ -14,30 +16,50 @@ export function empty(title, ...content) {
 }
 
 /** @type {Record<number, string>} */
-const failures = { 0: 'No connection', 400: 'The server refused this query', 403: 'You may not read this', 404: 'Not found', 503: 'The mirror is unavailable' };
+const failures = { 0: 'No connection', 400: 'The server refused this query', 404: 'Not found', 503: 'The mirror is unavailable' };
 
 /** What stands in for data that a state does not have. @param {State} state */
 export function placeholder({ error, phase }) {
   if (!error) return h('div.skeleton', { 'data-state': 'loading', role: 'status', 'aria-label': 'Loading' }, h('i'), h('i'), h('i'), h('i'));
+  const code = error instanceof ApiError ? error.code : -1;
   return h('div.blank', { 'data-state': 'error', role: 'alert' },
     icon('warning'),
-    h('strong', {}, (error instanceof ApiError && failures[error.code]) || 'Something went wrong'),
-    h('p', {}, error.message),
-    phase === 'reconnecting' && h('p', {}, 'Trying again…'));
+    code === 403 ? refusal(error) : [h('strong', {}, phase === 'waiting' ? 'No answer' : failures[code] ?? 'Something went wrong'), h('p', {}, error.message)],
+    phase === 'waiting' && h('p', {}, 'Still waiting…'),
+    phase === 'reconnecting' && h('p', {}, 'Trying again…'),
+    (code === 403 || code === 404) && waysBack());
+}
+
+/** Kubernetes's own words are kept for whoever has to write the role. @param {Error} error */
+function refusal({ message }) {
+  const { scope } = current();
+  return [
+    h('strong', {}, 'You may not read this'),
+    h('p', {}, scope ? `Your roles do not cover it in ${scope}.` : 'Your roles do not cover all workspaces. Type a scope that you were given into the box at the top.'),
+    h('details', {}, h('summary', { 'data-key': 'refusal' }, 'What the server said'), h('p', {}, message)),
+  ];
+}
+
+function waysBack() {
+  const { scope, view, resource, open } = current();
+  return h('div.actions', {},
+    (view || resource || open) && h('a.button', { href: href({}), 'data-key': 'to overview' }, 'Go to the overview'),
+    scope && h('a.button', { href: href({ scope: '' }), 'data-key': 'to all' }, 'Show all my workspaces'));
 }
 
 /** @param {State} state @returns {[import('./controls.js').Tone, string]} */
 function describe({ phase, warnings }) {
   if (phase === 'loading') return ['neutral', 'Loading'];
   if (phase === 'failed') return ['bad', 'Failed'];
+  if (phase === 'waiting') return ['bad', 'No answer'];
   if (phase === 'reconnecting') return ['bad', 'Reconnecting'];
   if (warnings.length) return ['warn', 'May be stale'];
   return phase === 'live' ? ['good', 'Live'] : ['neutral', 'Polling'];
 }
 
-/** @param {'warn' | 'bad'} tone @param {string} text */
-export function notice(tone, text) {
-  return h('p.notice', { 'data-tone': tone }, icon('warning'), h('span', {}, text));
+/** @param {'warn' | 'bad'} tone @param {string} text @param {string} [topic] Only the first notice on a topic is shown in a page. */
+export function notice(tone, text, topic) {
+  return h('p.notice', { 'data-tone': tone, 'data-topic': topic }, icon('warning'), h('span', {}, text));
 }
 
 /** A pill for a view's heading, and notices to go above its data. */
@@ -50,9 +72,11 @@ export function freshness() {
     /** @param {State} state */
     update(state) {
       fill(pill, status(...describe(state)));
+      const { behind, others } = sortWarnings(state.warnings);
       fill(notices,
-        state.error && state.data !== undefined && notice('bad', `${sentence(state.error.message)} This is the last answer, and may be out of date. Trying again…`),
-        state.warnings.map((text) => notice('warn', sentence(text))));
+        state.error && state.data !== undefined && notice('bad', `${sentence(state.error.message)} This is the last answer, and may be out of date.`, 'outage'),
+        behind && notice('warn', sentence(behind), 'shards'),
+        others.map((text) => notice('warn', sentence(text))));
     },
   };
 }

@@ -13,14 +13,17 @@ export function plural(n, noun) {
 }
 
 /**
- * Returns the time since a timestamp, in its largest unit that leaves at least 2.
+ * Returns the time since a timestamp, or until it, in its largest unit that leaves at least 2.
  * @param {string} timestamp
  */
 export function age(timestamp) {
-  const seconds = Math.max(0, (Date.now() - Date.parse(timestamp)) / 1000);
-  if (Number.isNaN(seconds)) return timestamp;
+  const elapsed = (Date.now() - Date.parse(timestamp)) / 1000;
+  if (Number.isNaN(elapsed)) return timestamp;
+  // The browser's clock may be a little behind the server's.
+  const ahead = elapsed < -120;
+  const seconds = ahead ? -elapsed : Math.max(0, elapsed);
   const [unit, size] = Object.entries({ y: 31_536_000, d: 86_400, h: 3600, m: 60 }).find(([, size]) => seconds >= 2 * size) ?? ['s', 1];
-  return `${Math.floor(seconds / size)}${unit}`;
+  return `${ahead ? 'in ' : ''}${Math.floor(seconds / size)}${unit}`;
 }
 
 /** @param {string} text */

@@ -11,17 +11,26 @@ import { lineText, yamlLines } from '../text/yaml.js';
 /** @typedef {{revision: string, time?: string, type: 'Added' | 'Modified' | 'Deleted' | 'Earliest', old?: KubeObject, new?: KubeObject}} Change */
 
 export const mostChanges = 20;
-const mostLines = 5000;
-const mostDiffLines = 500;
+const linesPerBlock = 1000;
+
+/**
+ * Groups lines, so that the browser lays out a later block only when it comes into sight.
+ * @param {HTMLElement[]} lines
+ */
+function inBlocks(lines) {
+  return Array.from({ length: Math.ceil(lines.length / linesPerBlock) }, (_, i) => {
+    const block = lines.slice(i * linesPerBlock, (i + 1) * linesPerBlock);
+    return h('span.block', { '--lines': block.length }, block);
+  });
+}
 
 /** @param {KubeObject} object */
 export function yaml(object) {
   const lines = yamlLines(object);
   return h('div.source', { 'data-revision': object.metadata.resourceVersion },
-    copyButton('Copy the YAML', () => lines.map((line) => `${lineText(line)}\n`).join('')),
-    h('pre.code.yaml', {}, lines.slice(0, mostLines).map(({ lead, key, value, type }) =>
-      h('span.row', { '--hang': lead.length + 2 }, lead, key && h('span.key', {}, key), value && h(`span.${type}`, {}, value), '\n'))),
-    lines.length > mostLines && h('p.more', {}, `${plural(lines.length - mostLines, 'more line')}: Copy has them all.`));
+    h('div.tools', {}, copyButton('Copy the YAML', () => lines.map((line) => `${lineText(line)}\n`).join(''))),
+    h('pre.code.yaml', {}, inBlocks(lines.map(({ lead, key, value, type }, i) =>
+      h('span.row', { '--hang': lead.length + 2, 'data-line': i + 1 }, lead, key && h('span.key', {}, key), value && h(`span.${type}`, {}, value), '\n')))));
 }
 
 /** Leaves out the two versions that differ in every change. @param {KubeObject | undefined} object */
@@ -34,10 +43,23 @@ function comparable(object) {
 const signs = { same: ' ', added: '+', removed: '-' };
 const tags = /** @type {const} */ ({ same: 'span.row', added: 'ins.row', removed: 'del.row' });
 
+/** @param {Change} change */
+function editsOf(change) {
+  return diff(comparable(change.old), comparable(change.new));
+}
+
+/** Every line that a change added or removed, with a few around each. @param {Change} change */
+export function diffOf(change, edits = editsOf(change)) {
+  if (edits.every(({ type }) => type === 'same')) return h('p.more', {}, 'Only the resource version changed.');
+  return h('pre.code.diff', {}, inBlocks(fold(edits, 3).map((hunk) =>
+    (hunk.type === 'skipped'
+      ? h('span.row.skipped', {}, `${plural(hunk.count, 'unchanged line')}\n`)
+      : h(tags[hunk.type], {}, `${signs[hunk.type]} ${hunk.text}\n`)))));
+}
+
 /** @param {Change} change @param {number} index */
 function changeItem(change, index) {
-  const edits = diff(comparable(change.old), comparable(change.new));
-  const hunks = fold(edits, 3);
+  const edits = editsOf(change);
   const [added, removed] = ['added', 'removed'].map((kind) => edits.filter(({ type }) => type === kind).length);
   // Any other change is the whole object, which says little.
   return h('details.change', { open: index === 0 || change.type === 'Modified', 'data-revision': change.revision },
@@ -46,11 +68,7 @@ function changeItem(change, index) {
       added > 0 && h('span.plus', {}, `+${number(added)}`),
       removed > 0 && h('span.minus', {}, `−${number(removed)}`),
       since(change.time)),
-    added + removed === 0 ? h('p.more', {}, 'Only the resource version changed.') : h('pre.code.diff', {}, hunks.slice(0, mostDiffLines).map((hunk) =>
-      (hunk.type === 'skipped'
-        ? h('span.row.skipped', {}, `${plural(hunk.count, 'unchanged line')}\n`)
-        : h(tags[hunk.type], {}, `${signs[hunk.type]} ${hunk.text}\n`)))),
-    hunks.length > mostDiffLines && h('p.more', {}, `Not shown: ${plural(hunks.length - mostDiffLines, 'more line')}.`));
+    diffOf(change, edits));
 }
 
 /** @param {Change[]} changes Newest first. */
