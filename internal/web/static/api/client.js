@@ -1,6 +1,8 @@
 // Requests to kcpedia's public API. Nothing in this directory knows of the page,
 // so a dashboard can take it as it is.
 
+import { paramsAt } from './past.js';
+
 /** @typedef {Record<string, string | number | boolean | undefined>} Params Empty values are left out. */
 
 /**
@@ -22,9 +24,11 @@
 
 /**
  * @typedef {object} ClientOptions
- * @property {string} server The URL that /clusters/ follows.
+ * @property {string} server The URL that the mount follows.
+ * @property {string} [mount] The path that the scope follows: /clusters unless it is given.
  * @property {string} scope `*`, a cluster name, a workspace's path, or a path followed by `:*`.
- * @property {string} [token] Without one, the browser's client certificate signs in.
+ * @property {string} [at] A past time, as of which every list and count is read.
+ * @property {string | (() => Promise<string>)} [token] Without one, the browser's client certificate signs in.
  * @property {AbortSignal} [signal]
  * @property {(text: string) => void} [onWarning] Told when an answer may be incomplete or out of date.
  * @property {() => void} [onUnauthorized]
@@ -71,11 +75,12 @@ export class Client {
 
   /** @param {string} path @param {Params} [params] */
   url(path, params = {}) {
+    const { server, mount = '/clusters', scope, at } = this.options;
     const query = new URLSearchParams();
-    for (const [name, value] of Object.entries(params)) {
+    for (const [name, value] of Object.entries(at ? paramsAt(at, path, params) : params)) {
       if (value !== undefined && value !== '') query.set(name, String(value));
     }
-    return `${this.options.server}/clusters/${segment(this.options.scope)}${path}${query.size ? `?${query}` : ''}`;
+    return `${server}${mount}/${segment(scope)}${path}${query.size ? `?${query}` : ''}`;
   }
 
   /**
@@ -85,7 +90,8 @@ export class Client {
   async request(path, params, accept = as.objects, body) {
     const { token, signal, onWarning, onUnauthorized, onSilence } = this.options;
     const headers = new Headers({ Accept: accept });
-    if (token) headers.set('Authorization', `Bearer ${token}`);
+    const bearer = typeof token === 'function' ? await token() : token;
+    if (bearer) headers.set('Authorization', `Bearer ${bearer}`);
     if (body) headers.set('Content-Type', as.objects);
     const init = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), headers, signal };
     const url = this.url(path, params);

@@ -1,7 +1,8 @@
 // The URL's fragment holds all that a view shows, so a link or a reload brings it back.
 
 const keys = /** @type {const} */ ([
-  'view', 'resource', 'scope', 'namespace', 'name', 'labels', 'fields', 'export', 'shard', 'sort', 'page', 'find', 'workspace', 'open', 'tab',
+  'view', 'resource', 'scope', 'through', 'at', 'q', 'health', 'kind', 'namespace', 'name', 'labels', 'fields', 'export', 'shard',
+  'since', 'types', 'causes', 'only', 'sort', 'page', 'find', 'workspace', 'open', 'tab',
 ]);
 
 /** @typedef {Record<typeof keys[number], string>} Route A key that is not given is empty. */
@@ -10,15 +11,18 @@ const keys = /** @type {const} */ ([
 export function current() {
   const given = new URLSearchParams(location.hash.slice(1));
   // A link's text ends up in a command to paste, where a control character could do harm.
-  return /** @type {Route} */ (Object.fromEntries(keys.map((key) => [key, (given.get(key) ?? '').replace(/\p{C}/gu, '').trim()])));
+  const route = /** @type {Route} */ (Object.fromEntries(keys.map((key) => [key, (given.get(key) ?? '').replace(/\p{C}/gu, '').trim()])));
+  // An object's name may hold any character, and is in no command.
+  return { ...route, open: given.get('open') ?? '' };
 }
 
 /**
- * Returns the link to a route, in the current scope unless it names one.
+ * Returns the link to a route, from the current viewpoint unless it names another.
  * @param {Partial<Route>} route
  */
 export function href(route) {
-  const whole = { scope: current().scope, ...route };
+  const { scope, through, at } = current();
+  const whole = { scope, through, at, ...route };
   const readable = (/** @type {string} */ text) => encodeURIComponent(text).replace(/%(?:3A|2C|2F|3D)/g, decodeURIComponent);
   return `#${keys.filter((key) => whole[key]).map((key) => `${key}=${readable(whole[key] ?? '')}`).join('&')}`;
 }
@@ -30,7 +34,7 @@ export function go(changes) {
 
 /** Notes changes that the view has already made, with no new step in the history. @param {Partial<Route>} changes */
 export function note(changes) {
-  history.replaceState(null, '', href({ ...current(), ...changes }));
+  history.replaceState(history.state, '', href({ ...current(), ...changes }));
 }
 
 /**
