@@ -21,6 +21,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/internal/kubeconfig"
+	"github.com/kcpedia/kcpedia/internal/web"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -36,6 +37,8 @@ type Config struct {
 	// Hosted says that the callers are a host cluster's users, and that the host
 	// publishes the bare mount's discovery and OpenAPI as its own.
 	Hosted bool
+	// Explorer says how the web page's users sign in.
+	Explorer web.Options
 	Limits
 }
 
@@ -77,6 +80,7 @@ func (o *Options) Config(reader storage.Reader, root *rest.Config) (_ *Config, e
 		Feed:      feed.New(reader, feed.Options{}),
 		Directory: directory.New(reader),
 		Hosted:    o.Access == AccessHost,
+		Explorer:  o.Explorer,
 		Limits:    o.Limits,
 	}
 	if config.Hosted {

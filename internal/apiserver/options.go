@@ -11,6 +11,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/access/authn"
 	"github.com/kcpedia/kcpedia/internal/access/kcppolicy"
+	"github.com/kcpedia/kcpedia/internal/web"
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
 )
 
@@ -41,6 +42,7 @@ type Options struct {
 	ShutdownDelay      time.Duration
 	Profiling          bool
 	CORSAllowedOrigins []string
+	Explorer           web.Options
 }
 
 // Limits bound what callers get between them.
@@ -112,6 +114,7 @@ func (o *Options) AddFlags(sections *cliflag.NamedFlagSets) {
 	o.KCPAuthentication.AddFrontProxyFlags(flags)
 	o.Authorization.AddFlags(sections.FlagSet("authorization"))
 	o.Audit.AddFlags(sections.FlagSet("auditing"))
+	o.Explorer.AddFlags(sections.FlagSet("explorer"))
 }
 
 // AddKCPFlags registers --kcp-kubeconfig and --kcp-context.
@@ -188,7 +191,7 @@ func (o *Options) Validate() error {
 	if o.ShutdownDelay < 0 {
 		problems = append(problems, fmt.Errorf("--shutdown-delay-duration=%s: use 0s or more", o.ShutdownDelay))
 	}
-	problems = append(problems, o.ValidateTenantHistory())
+	problems = append(problems, o.ValidateTenantHistory(), o.Explorer.Validate())
 	problems = append(problems, ValidateOrigins(o.CORSAllowedOrigins)...)
 	problems = append(problems, o.SecureServing.Validate()...)
 	problems = append(problems, o.Authentication.Validate()...)

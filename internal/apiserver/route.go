@@ -18,10 +18,10 @@ const auditScopeKey = "kcpedia.io/scope"
 // withExplorer serves the explorer's files ahead of authentication, which closes
 // an anonymous caller's HTTP/2 connection after each request. A browser asks for
 // dozens of files at once, and gives up on some of them.
-func withExplorer(next http.Handler) http.Handler {
-	explorer := web.Handler()
+func withExplorer(next http.Handler, options web.Options) http.Handler {
+	explorer := web.Handler(options)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if first, _ := nextSegment(r.URL.Path); first == "ui" {
+		if web.Serves(r.URL.Path) {
 			explorer.ServeHTTP(w, r)
 		} else {
 			next.ServeHTTP(w, r)

@@ -64,6 +64,7 @@ and see what kcp would show them.`,
 	o.server.KCPAuthentication.AddFlags(flags)
 	o.server.AddTenantHistoryFlag(flags)
 	apiserver.AddCORSFlag(flags, &o.server.CORSAllowedOrigins)
+	o.server.Explorer.AddFlags(flags)
 	flags.StringSliceVar(&o.server.KCP.FleetReaderGroups, "fleet-reader-groups", o.server.KCP.FleetReaderGroups, "The groups of kcp whose members see everything.")
 	logsapi.AddFlags(o.logging, flags)
 	var sections cliflag.NamedFlagSets
@@ -76,7 +77,7 @@ and see what kcp would show them.`,
 
 func (o *serveOptions) validate() error {
 	problems := []error{o.mirror.Validate(), logsapi.Validate(o.logging, nil, nil).ToAggregate(), errors.Join(o.server.KCP.Validate()...), o.server.ValidateTenantHistory()}
-	problems = slices.Concat(problems, o.server.KCPAuthentication.Validate(), apiserver.ValidateOrigins(o.server.CORSAllowedOrigins))
+	problems = slices.Concat(problems, o.server.KCPAuthentication.Validate(), apiserver.ValidateOrigins(o.server.CORSAllowedOrigins), []error{o.server.Explorer.Validate()})
 	if o.server.KCPKubeconfig == "" {
 		problems = append(problems, errors.New("--kcp-kubeconfig is required: a single kcp's is .kcp/admin.kubeconfig"))
 	} else if dataDir(o.dataDir).wrote(o.server.KCPKubeconfig) {

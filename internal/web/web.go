@@ -6,27 +6,34 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"path"
 	"strings"
 	"time"
+
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 )
 
-// Prefix is the path under which [Handler] serves.
-const Prefix = "/ui/"
+const (
+	// Prefix is the path under which [Handler] serves.
+	Prefix = "/ui/"
+	// servicePath may come before it. It is what kcp's front-proxy passes on.
+	servicePath = "/services/kcpedia"
+)
 
 //go:embed static
 var static embed.FS
 
-// contentSecurityPolicy allows the page's own files and API, and nothing else.
+// contentSecurityPolicy allows the page's own files and API, and nothing else. It
+// ends with connect-src, to which an OIDC issuer's origins are added.
 // With Trusted Types required and no policy allowed, the browser refuses every
 // way of turning a string into markup or code.
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'; connect-src 'self'"
 
 var securityHeaders = map[string]string{
-	"Content-Security-Policy":      contentSecurityPolicy,
 	"Cross-Origin-Opener-Policy":   "same-origin",
 	"Cross-Origin-Resource-Policy": "same-origin",
 	"Referrer-Policy":              "no-referrer",
@@ -40,14 +47,43 @@ var contentTypes = map[string]string{
 	".css":  "text/css; charset=utf-8",
 	".html": "text/html; charset=utf-8",
 	".js":   "text/javascript; charset=utf-8",
+	".json": "application/json",
 	".svg":  "image/svg+xml",
 }
 
-// Handler serves the explorer at [Prefix]. It expects the request's whole path.
-func Handler() http.Handler { return http.HandlerFunc(serve) }
+// Serves reports whether a request's path is one for [Handler].
+func Serves(path string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(path, servicePath)+"/", Prefix)
+}
 
-func serve(w http.ResponseWriter, r *http.Request) {
+// Handler serves the explorer at [Prefix], given valid options. It expects the request's whole path.
+func Handler(options Options) http.Handler {
+	page := options.settings()
+	encoded, err := json.Marshal(page)
+	// It holds only strings, which always marshal.
+	utilruntime.Must(err)
+	h := &handler{policy: contentSecurityPolicy, settings: encoded}
+	if page.OIDC != nil {
+		h.policy += " " + strings.Join(page.OIDC.Origins, " ")
+	}
+	return h
+}
+
+type handler struct {
+	policy   string
+	settings []byte
+}
+
+func (h *handler) read(name string) ([]byte, error) {
+	if name == "settings.json" {
+		return h.settings, nil
+	}
+	return static.ReadFile("static/" + name)
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
+	header.Set("Content-Security-Policy", h.policy)
 	for name, value := range securityHeaders {
 		header.Set(name, value)
 	}
@@ -56,17 +92,18 @@ func serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the explorer's files can only be read", http.StatusMethodNotAllowed)
 		return
 	}
-	if r.URL.Path+"/" == Prefix {
+	asked := strings.TrimPrefix(r.URL.Path, servicePath)
+	if asked+"/" == Prefix {
 		// Relative, so that it holds behind a proxy that adds a prefix.
 		header.Set("Location", "ui/")
 		w.WriteHeader(http.StatusFound)
 		return
 	}
-	name, ok := strings.CutPrefix(r.URL.Path, Prefix)
+	name, ok := strings.CutPrefix(asked, Prefix)
 	if name == "" {
 		name = "index.html"
 	}
-	content, err := static.ReadFile("static/" + name)
+	content, err := h.read(name)
 	if !ok || err != nil {
 		http.NotFound(w, r)
 		return

@@ -14,7 +14,7 @@ func request(method, target, etag string) *httptest.ResponseRecorder {
 		r.Header.Set("If-None-Match", etag)
 	}
 	w := httptest.NewRecorder()
-	Handler().ServeHTTP(w, r)
+	Handler(Options{}).ServeHTTP(w, r)
 	return w
 }
 
@@ -46,6 +46,9 @@ func TestEveryAnswerCarriesThePolicy(t *testing.T) {
 		{http.MethodGet, "/ui/", http.StatusOK},
 		{http.MethodHead, "/ui/", http.StatusOK},
 		{http.MethodGet, "/ui", http.StatusFound},
+		{http.MethodGet, "/services/kcpedia/ui/", http.StatusOK},
+		{http.MethodGet, "/services/kcpedia/ui", http.StatusFound},
+		{http.MethodGet, "/ui/settings.json", http.StatusOK},
 		{http.MethodPost, "/ui/", http.StatusMethodNotAllowed},
 		{http.MethodGet, "/ui/missing.js", http.StatusNotFound},
 		{http.MethodGet, "/ui/api", http.StatusNotFound},

@@ -190,6 +190,15 @@ apiserver:
   # The origins whose web pages may read the API, as regular expressions.
   corsAllowedOrigins: []
   # - ^https://dashboard\.example\.com$
+  # A public OIDC client with which the explorer's users sign in. Its ID tokens must be
+  # trusted: under authentication with access=kcp, or by the cluster with access=host.
+  explorerOIDC:
+    issuerURL: ""
+    clientID: ""
+    # Asked for beside openid, such as email, groups and offline_access.
+    scopes: []
+    # The origin of the issuer's token endpoint, if it is not the issuer's own.
+    tokenOrigin: ""
   # For access=kcp: the resources with virtual storage, as resource.group, that
   # tenants may read. The provider's own server is not asked whether they may.
   tenantVirtualResources: []

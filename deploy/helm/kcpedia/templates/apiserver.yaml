@@ -53,6 +53,13 @@ spec:
             {{- with $apiserver.corsAllowedOrigins }}
             - {{ print "--cors-allowed-origins=" (join "," .) | quote }}
             {{- end }}
+            {{- with $apiserver.explorerOIDC }}
+            {{- range $flag, $value := dict "issuer-url" .issuerURL "client-id" .clientID "scopes" (join "," .scopes) "token-origin" .tokenOrigin }}
+            {{- if $value }}
+            - {{ print "--explorer-oidc-" $flag "=" $value | quote }}
+            {{- end }}
+            {{- end }}
+            {{- end }}
             {{- include "kcpedia.lastArgs" $component | nindent 12 }}
           env:
             - name: KCPEDIA_DATABASE

@@ -56,6 +56,11 @@
 {{- if and (not (and $oidc.issuerURL $oidc.clientID)) (or $oidc.issuerURL $oidc.clientID $oidc.usernameClaim $oidc.usernamePrefix $oidc.groupsClaim $oidc.groupsPrefix $oidc.signingAlgs $oidc.requiredClaims ($oidc.ca).secret) -}}
 {{- $problems = append $problems "authentication.oidc needs both issuerURL and clientID" -}}
 {{- end -}}
+{{- with $v.apiserver.explorerOIDC -}}
+{{- if and (not (and .issuerURL .clientID)) (or .issuerURL .clientID .scopes .tokenOrigin) -}}
+{{- $problems = append $problems "apiserver.explorerOIDC needs both issuerURL and clientID" -}}
+{{- end -}}
+{{- end -}}
 
 {{- if and $own (not $v.tls.secret) -}}
 {{- $problems = append $problems "tls.source=secret needs tls.secret" -}}
