@@ -25,7 +25,7 @@ import { backoff, sleep, watch } from './watch.js';
 /**
  * @template T
  * @typedef {object} State
- * @property {'loading' | 'live' | 'polling' | 'waiting' | 'reconnecting' | 'failed'} phase
+ * @property {'loading' | 'live' | 'polling' | 'past' | 'waiting' | 'reconnecting' | 'failed'} phase
  * @property {T} [data] It is kept while waiting for a silent server or reconnecting, and dropped on a refusal.
  * @property {string[]} warnings The server's reasons why the data may be incomplete or out of date.
  * @property {Error} [error]
@@ -66,6 +66,7 @@ export async function follow(client, source, signal, report) {
     const started = performance.now();
     try {
       const answer = await source.read(connected.with({ onWarning: (text) => warnings.add(text) }));
+      if (client.options.at) return update({ phase: 'past', data: answer.data, warnings: [...warnings] });
       const rested = sleep(Math.max(pause, Math.min(longestRest, restPerWork * (performance.now() - started))), signal);
       failures = 0;
       update({ phase: answer.watch ? 'live' : 'polling', data: answer.data, warnings: [...warnings] });
@@ -78,8 +79,8 @@ export async function follow(client, source, signal, report) {
       attempt.abort();
       if (signal.aborted) return;
       if (!(error instanceof ApiError)) reportError(error);
-      // In a read, 410 says that the snapshot expired between two pages.
-      const transient = error instanceof ApiError && (error.transient || error.code === 410);
+      // In a read, 410 says that the snapshot expired between two pages, or that a past time is no longer kept.
+      const transient = error instanceof ApiError && (error.transient || (error.code === 410 && !client.options.at));
       update({
         error: /** @type {Error} */ (error),
         ...(transient ? { phase: 'reconnecting' } : { phase: 'failed', data: undefined, warnings: [...warnings] }),

@@ -2,6 +2,7 @@
 
 import { ApiError } from '../api/client.js';
 import { discover } from '../api/discovery.js';
+import { discoverPast } from '../api/retired.js';
 
 export class Catalog {
   /** @type {Map<string, import('../api/discovery.js').Resource>} */
@@ -9,7 +10,7 @@ export class Catalog {
 
   /** @param {import('../api/client.js').Client} client */
   async refresh(client) {
-    this.resources = await discover(client);
+    this.resources = await (client.options.at ? discoverPast(client) : discover(client));
     return this.resources;
   }
 

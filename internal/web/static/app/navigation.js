@@ -33,9 +33,12 @@ export function navigation({ client, catalog, user, signal }) {
   function render() {
     fill(views,
       link({}, icon('overview'), 'Overview'),
+      link({ view: 'search' }, icon('search'), 'Search'),
+      link({ view: 'changes' }, icon('changes'), 'Changes'),
+      link({ view: 'export' }, icon('exports'), current().through ? 'Consumers' : 'Exports'),
       link({ view: 'workspaces' }, icon('tree'), 'Workspaces'),
       link({ resource: allObjects }, icon('objects'), 'All objects'),
-      user.fleetReader && link({ view: 'sync' }, icon('sync'), 'Sync status'));
+      user.fleetReader && !client.options.at && link({ view: 'sync' }, icon('sync'), 'Sync status'));
 
     const wanted = filter.value.trim().toLowerCase();
     const found = [...catalog.resources.values()]

@@ -2,20 +2,26 @@
 
 import { focusKey, h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
+import { consumers } from '../views/consumers.js';
+import { exportList } from '../views/exports.js';
 import { objectPanel } from '../views/object.js';
 import { overview } from '../views/overview.js';
+import { search, searchForm } from '../views/search.js';
 import { syncStatus } from '../views/sync.js';
 import { resourceTable } from '../views/table.js';
+import { timeline } from '../views/timeline.js';
 import { workspaces } from '../views/workspaces.js';
 import { Catalog } from './catalog.js';
+import { clock } from './clock.js';
 import { navigation } from './navigation.js';
 import { current, go } from './route.js';
 import { scopeForm } from './scope.js';
 import { toggleTheme } from './theme.js';
+import { fromViewpoint, viewpointKey } from './viewpoint.js';
 
 /**
  * @typedef {object} Context
- * @property {import('../api/client.js').Client} client It is for the route's scope.
+ * @property {import('../api/client.js').Client} client It is for the route's viewpoint.
  * @property {Catalog} catalog
  * @property {import('./session.js').User} user
  * @property {AbortSignal} signal It aborts when the view goes.
@@ -47,10 +53,13 @@ function slot(parent, signal) {
 }
 
 /** @param {Route} route @param {import('./session.js').User} user @returns {(context: Context, route: Route) => View} */
-function viewOf({ view, resource }, user) {
+function viewOf({ view, resource, export: exported, through, at }, user) {
   if (resource) return resourceTable;
+  if (view === 'search') return search;
+  if (view === 'changes') return timeline;
+  if (view === 'export') return exported || through ? consumers : exportList;
   if (view === 'workspaces') return workspaces;
-  return view === 'sync' && user.fleetReader ? syncStatus : overview;
+  return view === 'sync' && user.fleetReader && !at ? syncStatus : overview;
 }
 
 /**
@@ -62,6 +71,7 @@ export function shell(anyScope, user, signal, signOut) {
   const main = h('main', { tabindex: -1 });
   const panel = h('div.panel-slot');
   const scope = scopeForm();
+  const timeControl = clock();
   const menu = h('button.button.quiet.menu', { type: 'button', 'aria-label': 'Menu', 'aria-controls': 'sidebar', onclick: () => showMenu(menu.ariaExpanded !== 'true') }, icon('menu'));
   const showMenu = (/** @type {boolean} */ open) => menu.setAttribute('aria-expanded', String(open));
   const element = h('div.shell', {},
@@ -70,7 +80,9 @@ export function shell(anyScope, user, signal, signOut) {
       menu,
       h('a.brand', { href: '#' }, h('img', { src: 'icon.svg', alt: '', width: 22, height: 22 }), h('span', {}, 'kcpedia')),
       scope.element,
+      searchForm(),
       h('span.user', {}, h('strong', {}, user.name), h('span.tag', {}, user.fleetReader ? 'Fleet reader' : 'Tenant')),
+      timeControl,
       h('button.button.quiet', { type: 'button', 'aria-label': 'Switch theme', title: 'Switch theme', onclick: toggleTheme }, icon('theme')),
       signOut && h('button.button.quiet.sign-out', { type: 'button', onclick: signOut }, 'Sign out')),
     sidebar, main, panel);
@@ -81,16 +93,18 @@ export function shell(anyScope, user, signal, signOut) {
 
   function render() {
     const route = current();
-    const client = anyScope.with({ scope: route.scope || '*' });
-    const context = (/** @type {AbortSignal} */ signal) => ({ client: client.with({ signal }), catalog, user, signal });
+    const [{ client, user: viewer }, viewpoint] = [fromViewpoint(anyScope, user, route), viewpointKey(route)];
+    const context = (/** @type {AbortSignal} */ signal) => ({ client: client.with({ signal }), catalog, user: viewer, signal });
+    timeControl.hidden = !viewer.fleetReader;
     scope.update(route);
     showMenu(false);
-    showSidebar(route, route.scope, (signal) => {
+    showSidebar(route, viewpoint, (signal) => {
       catalog = new Catalog();
       return navigation(context(signal));
     });
-    const view = showMain(route, [route.scope, route.view, route.resource].join(' '), (signal) => viewOf(route, user)(context(signal), route));
-    const object = showPanel(route, [route.scope, route.open].join(' '), (signal) => (route.open ? objectPanel(context(signal), route) : undefined));
+    const shown = route.resource || [route.view, route.export].join(' ');
+    const view = showMain(route, `${viewpoint} ${shown}`, (signal) => viewOf(route, viewer)(context(signal), route));
+    const object = showPanel(route, `${viewpoint} ${route.open}`, (signal) => (route.open ? objectPanel(context(signal), route) : undefined));
     document.title = [object.title, view.title, 'kcpedia'].filter(Boolean).join(' · ');
 
     // Focus follows the panel in, and goes back to what opened it.

@@ -16,7 +16,7 @@ export function empty(title, ...content) {
 }
 
 /** @type {Record<number, string>} */
-const failures = { 0: 'No connection', 400: 'The server refused this query', 404: 'Not found', 503: 'The mirror is unavailable' };
+const failures = { 0: 'No connection', 400: 'The server refused this query', 404: 'Not found', 410: 'The history does not go back that far', 503: 'The mirror is unavailable' };
 
 /** What stands in for data that a state does not have. @param {State} state */
 export function placeholder({ error, phase }) {
@@ -32,10 +32,12 @@ export function placeholder({ error, phase }) {
 
 /** Kubernetes's own words are kept for whoever has to write the role. @param {Error} error */
 function refusal({ message }) {
-  const { scope } = current();
+  const { scope, at, through } = current();
   return [
     h('strong', {}, 'You may not read this'),
-    h('p', {}, scope ? `Your roles do not cover it in ${scope}.` : 'Your roles do not cover all workspaces. Type a scope that you were given into the box at the top.'),
+    h('p', {}, at ? 'Only fleet readers may view the past.'
+      : through ? `You need list and watch on the content of the ${through.replace('/', ' ')}.`
+        : scope ? `Your roles do not cover it in ${scope}.` : 'Your roles do not cover all workspaces. Type a scope that you were given into the box at the top.'),
     h('details', {}, h('summary', { 'data-key': 'refusal' }, 'What the server said'), h('p', {}, message)),
   ];
 }
@@ -54,6 +56,7 @@ function describe({ phase, warnings }) {
   if (phase === 'waiting') return ['bad', 'No answer'];
   if (phase === 'reconnecting') return ['bad', 'Reconnecting'];
   if (warnings.length) return ['warn', 'May be stale'];
+  if (phase === 'past') return ['warn', 'The past'];
   return phase === 'live' ? ['good', 'Live'] : ['neutral', 'Polling'];
 }
 

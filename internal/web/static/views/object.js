@@ -9,10 +9,11 @@ import { icon } from '../parts/icons.js';
 import { empty, freshness, placeholder } from '../parts/states.js';
 import { history, mostChanges, yaml } from './source.js';
 import { summary } from './summary.js';
+import { askingTabs, showAskingTab } from './tabs.js';
 
 /** @typedef {{object?: import('../api/client.js').KubeObject, changes?: import('./source.js').Change[]}} Found */
 
-const titles = { summary: 'Summary', yaml: 'YAML', changes: 'Changes' };
+const titles = { summary: 'Summary', yaml: 'YAML', changes: 'Changes', relations: 'Relations', manifest: 'Manifest' };
 
 /**
  * @param {import('../app/shell.js').Context} context @param {import('../app/route.js').Route} route
@@ -20,8 +21,7 @@ const titles = { summary: 'Summary', yaml: 'YAML', changes: 'Changes' };
  */
 export function objectPanel({ client, catalog, user, signal }, route) {
   const [id, cluster = '', namespace = '', name = ''] = route.open.split('/');
-  /** @type {(keyof typeof titles)[]} */
-  const tabs = user.fleetReader ? ['summary', 'yaml', 'changes'] : ['summary', 'yaml'];
+  const tabs = /** @type {(keyof typeof titles)[]} */ (Object.keys(titles));
   let tab = '';
   let reading = new AbortController();
 
@@ -46,6 +46,7 @@ export function objectPanel({ client, catalog, user, signal }, route) {
   /** @param {Found} found */
   function content({ object, changes }) {
     if (changes) return history(changes);
+    if (!object && client.options.at) return empty('This object did not exist then', 'It was made later, or had been deleted.');
     if (!object) return empty('This object is gone', user.fleetReader ? 'Changes has its last state, for as long as history is kept.' : 'It was deleted, or you may no longer read it.');
     return tab === 'yaml' ? yaml(object) : summary(object);
   }
@@ -64,6 +65,12 @@ export function objectPanel({ client, catalog, user, signal }, route) {
     showTab(next);
   }
 
+  /** @param {import('../api/follow.js').State<unknown>} state */
+  function report(state) {
+    fresh.update(state);
+    fill(kind, catalog.resources.get(id)?.kind ?? id);
+  }
+
   /** @param {import('../app/route.js').Route} next */
   function update(next) {
     const wanted = tabs.find((name) => name === next.tab) ?? 'summary';
@@ -77,10 +84,11 @@ export function objectPanel({ client, catalog, user, signal }, route) {
 
     reading.abort();
     reading = new AbortController();
+    const life = AbortSignal.any([signal, reading.signal]);
+    if (askingTabs[tab]) return showAskingTab(askingTabs[tab], { resource: id, workspace: cluster, namespace, name }, { client, catalog, user, signal: life }, body, report);
     let shown = '';
-    follow(client, { read }, AbortSignal.any([signal, reading.signal]), (state) => {
-      fresh.update(state);
-      fill(kind, catalog.resources.get(id)?.kind ?? id);
+    follow(client, { read }, life, (state) => {
+      report(state);
       // What the user has unfolded or selected stays until the object changes.
       const revisions = state.data ? `${state.data.object?.metadata.resourceVersion} ${state.data.changes?.[0]?.revision}` : '';
       if (!revisions || revisions !== shown) fill(body, state.data ? content(state.data) : placeholder(state));

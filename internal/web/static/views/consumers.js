@@ -1,0 +1,131 @@
+// The page of one export or slice: who binds it, how they are, and what they hold.
+
+import { kinds, readConsumers } from '../api/consumers.js';
+import { kcpedia } from '../api/discovery.js';
+import { objectsPath } from '../api/objects.js';
+import { follower, queryOf } from '../app/query.js';
+import { href } from '../app/route.js';
+import { mount } from '../app/session.js';
+import { fromViewpoint, parseThrough } from '../app/viewpoint.js';
+import { choices, healthChoices } from '../parts/choices.js';
+import { searchBox, textInput } from '../parts/controls.js';
+import { fill, h } from '../parts/dom.js';
+import { offsetOf, pager, pageSize, pastTheEnd } from '../parts/pager.js';
+import { queryForm } from '../parts/queryform.js';
+import { empty, freshness, notice, placeholder } from '../parts/states.js';
+import { charts, consumerTable, tiles } from './usage.js';
+
+/** @typedef {import('../api/client.js').Client} Client */
+/** @typedef {import('../app/route.js').Route} Route */
+/** @typedef {Awaited<ReturnType<typeof read>>['data']} Answer */
+
+/** @template T @param {Promise<T>} request */
+function unlessRefused(request) {
+  return request.catch((error) => {
+    if (![400, 403, 404].includes(error.code)) throw error;
+    return undefined;
+  });
+}
+
+/**
+ * Reads the APIExport itself, which needs other rights than its consumers do.
+ * @param {Client} client @param {Route} route @returns {Promise<import('../api/client.js').KubeObject | undefined>}
+ */
+async function readExport(client, route) {
+  /** @param {Client} from @param {string} resources @param {string} names */
+  const readOne = async (from, resources, names) => (await unlessRefused(from.get(objectsPath, { resources, names })))?.items[0];
+  let named = parseThrough(route.through || `export/${route.export}`);
+  if (named?.type === 'slice') {
+    const { path, name } = (await readOne(client.with({ scope: '*' }), kinds.slice, named.name))?.spec.export ?? {};
+    named = parseThrough(`export/${path || named.workspace}:${name ?? ''}`);
+  }
+  return named && readOne(client.with({ mount, scope: named.workspace }), kinds.export, named.name);
+}
+
+/** @param {Client} client @param {import('../app/shell.js').Context} context @param {Route} route */
+async function read(client, { catalog, user }, route) {
+  if (!user.fleetReader && !route.through) {
+    // Only the export's own mount shows a provider every consumer.
+    const provider = { ...route, through: `export/${route.export}`, export: '' };
+    const allowed = parseThrough(provider.through) && await unlessRefused(fromViewpoint(client, user, provider).client.get(`${kcpedia}/counts`, { resources: kinds.binding }));
+    if (allowed) location.replace(href(provider));
+  }
+  const { health, only, find } = route;
+  const [apiExport] = await Promise.all([readExport(client, route), catalog.resources.size || catalog.refresh(client)]);
+  const provided = parseThrough(route.through);
+  // An export's mount has the objects that it claims too, and a slice's only what is to be counted.
+  const id = provided ? provided.type === 'export' && provided.name : route.export;
+  const { data, watch } = await readConsumers(client, { export: id || undefined, apiExport, health, only, find, offset: offsetOf(route), limit: pageSize });
+  return { data: { usage: data, apiExport }, watch };
+}
+
+/** Says what the numbers leave out. @param {Answer} answer @param {import('../app/shell.js').Context} context @param {Route} route */
+function limits({ usage, apiExport }, { catalog, user }, route) {
+  const unmirrored = [...new Set(usage?.consumers.flatMap(({ resources }) => resources))].filter((id) => !catalog.resources.has(id));
+  return [
+    !user.fleetReader && !route.through && notice('warn',
+      'These are only the bindings and objects that you may list. To see every consumer, you need list and watch on apiexports/content in the export\'s workspace.'),
+    usage && !apiExport && notice('warn', 'The APIExport is gone, or you may not list it. A schema counts as old only if the binding\'s own condition says so.'),
+    unmirrored.length > 0 && notice('warn', `The objects of these resources are not counted, as they are not mirrored or not shown to you: ${unmirrored.join(', ')}.`),
+    route.scope && h('p.dim', {}, `Consumers outside ${route.scope} are left out. `, h('a', { href: href({ ...route, scope: '', page: '' }), 'data-key': 'everywhere' }, 'Show all')),
+  ];
+}
+
+/** @param {import('../app/shell.js').Context} context @param {Route} route @returns {import('../app/shell.js').View} */
+export function consumers(context, route) {
+  /** @type {import('../api/follow.js').State<Answer>} */
+  let state = { phase: 'loading', warnings: [] };
+  let query = '';
+  const named = parseThrough(route.through || `export/${route.export}`);
+  const title = named?.name ?? route.export;
+
+  const fresh = freshness();
+  const input = textInput({ type: 'search', name: 'find', placeholder: 'Part of a workspace\'s path', 'aria-label': 'Find a consumer' });
+  const form = queryForm('Consumers', [input], searchBox(input));
+  const [remarks, totals, filters, rows, footer] = [h('div.notices'), h('div.overview'), h('div.facets'), h('div.scroller'), h('footer')];
+  const header = h('header', {}, filters, form.element);
+  const start = follower(context, (next) => {
+    state = next;
+    render();
+  });
+
+  /** @param {Answer} answer */
+  function content({ usage }) {
+    if (!usage) return empty('No consumers', 'No binding in this scope names it.');
+    if (usage.consumers.length) return consumerTable(usage.consumers, context.catalog, route);
+    return usage.total ? pastTheEnd(usage.total, route) : empty('No consumer matches');
+  }
+
+  function render() {
+    const { data } = state;
+    const usage = data?.usage;
+    fresh.update(state);
+    const waiting = state.phase === 'loading' && totals.hasChildNodes();
+    rows.setAttribute('aria-busy', String(waiting));
+    if (waiting) return;
+    header.hidden = !usage && !route.find;
+    fill(remarks, data && limits(data, context, route));
+    fill(totals, usage && [tiles(usage, route), ...charts(usage, route)]);
+    fill(filters, usage && [healthChoices(route, usage.byHealth), choices('With', route, 'only', [
+      { value: '', label: 'Any' },
+      { value: 'outdated', label: 'An old schema', count: usage.outdated },
+      { value: 'unaccepted', label: 'Unaccepted claims', count: usage.unaccepted },
+    ])]);
+    fill(rows, data ? content(data) : placeholder(state));
+    fill(footer, usage && usage.consumers.length > 0 && pager(usage.consumers.length, usage.total, route));
+  }
+
+  return {
+    title,
+    element: h('div.view.consumers', {},
+      h('header.heading', {}, h('h1', {}, title), h('span.dim', {}, named && `${named.type === 'slice' ? 'Slice' : 'Export'} in ${named.workspace}`), fresh.pill),
+      fresh.notices, remarks, totals, h('div.card.sheet', {}, header, rows, footer)),
+    update(next) {
+      route = next;
+      if (queryOf(next) === query) return render();
+      query = queryOf(next);
+      form.update(next);
+      start({ pause: 2000, read: (client) => read(client, context, next) });
+    },
+  };
+}
