@@ -1,6 +1,7 @@
 // The sidebar: the views, and the scope's resources by group.
 
 import { follow } from '../api/follow.js';
+import { mayList } from '../api/rights.js';
 import { searchBox, textInput } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
@@ -22,6 +23,8 @@ export function navigation({ client, catalog, user, signal }) {
   const filter = textInput({ type: 'search', placeholder: 'Find a resource', 'aria-label': 'Find a resource', oninput: render });
   filter.addEventListener('keydown', (event) => event.key === 'Enter' && groups.querySelector('a')?.click());
   let message = 'Loading…';
+  /** @type {import('../api/discovery.js').Resource[]} */
+  let readable = [];
 
   /** @param {{view?: string, resource?: string}} to @param {import('../parts/dom.js').Leaf[]} content */
   function link({ view = '', resource = '' }, ...content) {
@@ -41,8 +44,8 @@ export function navigation({ client, catalog, user, signal }) {
       user.fleetReader && !client.options.at && link({ view: 'sync' }, icon('sync'), 'Sync status'));
 
     const wanted = filter.value.trim().toLowerCase();
-    const found = [...catalog.resources.values()]
-      .filter(({ id, kind, group, shortNames }) => group !== 'kcpedia.io' && [id, kind.toLowerCase(), ...shortNames].some((name) => name.includes(wanted)))
+    const found = readable
+      .filter(({ id, kind, shortNames }) => [id, kind.toLowerCase(), ...shortNames].some((name) => name.includes(wanted)))
       .sort((a, b) => rank(a.group) - rank(b.group) || byName(a.group, b.group) || byName(a.kind, b.kind));
     fill(groups,
       [...Map.groupBy(found.slice(0, mostResources), ({ group }) => group || 'core')].map(([group, resources]) => [
@@ -53,8 +56,15 @@ export function navigation({ client, catalog, user, signal }) {
       found.length === 0 && h('p.more', {}, message));
   }
 
-  follow(client, { read: async (client) => ({ data: await catalog.refresh(client) }), poll: 30_000 }, signal, ({ phase, error }) => {
-    if (phase !== 'loading') message = error ? 'The resources cannot be listed.' : 'No resource matches.';
+  /** @param {import('../api/client.js').Client} client */
+  async function read(client) {
+    const [resources, isReadable] = await Promise.all([catalog.refresh(client), user.fleetReader ? () => true : mayList(client)]);
+    return { data: [...resources.values()].filter((resource) => resource.group !== 'kcpedia.io' && isReadable(resource)) };
+  }
+
+  follow(client, { read, poll: 30_000 }, signal, ({ phase, data, error }) => {
+    readable = data ?? [];
+    if (phase !== 'loading') message = error ? 'The resources cannot be listed.' : readable.length ? 'No resource matches.' : 'There is no resource here that you may list.';
     render();
   });
   return { element: h('nav', { 'aria-label': 'Views and resources' }, views, searchBox(filter), groups), update: render };
