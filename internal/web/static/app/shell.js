@@ -67,7 +67,7 @@ function viewOf({ view, resource, export: exported, through, at }, user) {
  * @param {AbortSignal} signal @param {() => void} [signOut]
  */
 export function shell(anyScope, user, signal, signOut) {
-  const sidebar = h('div.sidebar', { id: 'sidebar' });
+  const sidebar = h('div.sidebar', { id: 'sidebar', onclick: ({ target }) => target.closest('a') && showMenu(false) });
   const main = h('main', { tabindex: -1 });
   const panel = h('div.panel-slot');
   const scope = scopeForm();
@@ -85,7 +85,8 @@ export function shell(anyScope, user, signal, signOut) {
       timeControl,
       h('button.button.quiet', { type: 'button', 'aria-label': 'Switch theme', title: 'Switch theme', onclick: toggleTheme }, icon('theme')),
       signOut && h('button.button.quiet.sign-out', { type: 'button', onclick: signOut }, 'Sign out')),
-    sidebar, main, panel);
+    sidebar, main, panel,
+    h('div.scrim', { onclick: () => showMenu(false) }));
 
   const [showSidebar, showMain, showPanel] = [sidebar, main, panel].map((parent) => slot(parent, signal));
   let catalog = new Catalog();
@@ -96,10 +97,10 @@ export function shell(anyScope, user, signal, signOut) {
     const [{ client, user: viewer }, viewpoint] = [fromViewpoint(anyScope, user, route), viewpointKey(route)];
     const context = (/** @type {AbortSignal} */ signal) => ({ client: client.with({ signal }), catalog, user: viewer, signal });
     timeControl.hidden = !viewer.fleetReader;
-    scope.update(route);
     showMenu(false);
     showSidebar(route, viewpoint, (signal) => {
       catalog = new Catalog();
+      scope.show(context(signal).client);
       return navigation(context(signal));
     });
     const shown = route.resource || [route.view, route.export].join(' ');
@@ -116,6 +117,7 @@ export function shell(anyScope, user, signal, signOut) {
 
   addEventListener('hashchange', render, { signal });
   addEventListener('keydown', (event) => {
+    if (event.key === 'Escape' && menu.ariaExpanded === 'true') return showMenu(false);
     if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement) return;
     if (event.key === 'Escape' && opened) go({ open: '', tab: '' });
     if (event.key !== '/') return;
