@@ -12,17 +12,25 @@ import { h } from './dom.js';
 /** @param {Bar} bar */
 const totalOf = (bar) => bar.segments.reduce((sum, { count }) => sum + count, 0);
 
-/** @param {Bar[]} all @param {number} most The rest are summed up in a line. */
-export function bars(all, most) {
-  const shown = all.slice(0, most);
-  const longest = Math.max(1, ...shown.map(totalOf));
-  const rest = all.slice(most);
+const mostUnfolded = 200;
+
+/**
+ * @param {Bar[]} all @param {number} most The rest are folded away.
+ * @param {string} [everything] A link to the whole list, for when even those are too many.
+ */
+export function bars(all, most, everything) {
+  const drawn = all.slice(0, mostUnfolded);
+  const longest = Math.max(1, ...drawn.map(totalOf));
+  /** @param {Bar[]} rest */
+  const sumUp = (rest) => `${number(rest.length)} more, with ${number(rest.reduce((sum, bar) => sum + totalOf(bar), 0))} in all`;
   return [
-    h('ul.bars', {}, shown.map((bar) => h('li', {},
+    h('ul.bars', {}, drawn.map((bar, i) => h('li', { 'data-folded': i >= most },
       h('a.label', { href: bar.href, 'data-key': bar.href, title: `${bar.label} ${bar.detail ?? ''}`.trim() }, bar.label, bar.detail && [' ', h('small', {}, bar.detail)]),
       h('span.track', {}, h('span.bar', { '--share': totalOf(bar) / longest }, bar.segments.filter(({ count }) => count > 0).map(segment))),
       h('span.count', {}, number(totalOf(bar)))))),
-    rest.length > 0 && h('p.more', {}, `${number(rest.length)} more, with ${number(rest.reduce((sum, bar) => sum + totalOf(bar), 0))} in all`),
+    all.length > most && h('details.more.rest', {},
+      h('summary', { 'data-key': `rest of ${all[0].href.replace(/=[^&]*/g, '')} ${most}` }, h('span', {}, sumUp(all.slice(most))), h('span', {}, 'Show fewer')),
+      all.length > mostUnfolded && h('a', { href: everything }, sumUp(all.slice(mostUnfolded)))),
   ];
 }
 

@@ -1,51 +1,37 @@
-// The overview's list of things to look into: unhealthy bindings, and deletions that are held up.
+// The overview's list of things to look into: the objects of any kind that are not healthy.
 
 import { allObjects } from '../app/navigation.js';
 import { href, reference } from '../app/route.js';
-import { card, since, status } from '../parts/controls.js';
+import { card, healthTone, since, status } from '../parts/controls.js';
 import { h } from '../parts/dom.js';
 import { number } from '../text/format.js';
-import { beingDeleted, bindings } from './fleet.js';
+import { notHealthy } from './fleet.js';
 
-/** @typedef {import('../api/client.js').KubeObject} KubeObject */
-
-/**
- * @param {string} resource @param {KubeObject} object @param {'warn' | 'bad'} tone
- * @param {string | undefined} time @param {string} why
- */
-function item(resource, { kind, metadata }, tone, time, why) {
-  const open = reference(resource, metadata);
-  return h('li', {}, h('a', { href: href({ open }), 'data-key': open },
-    status(tone, [h('strong', {}, metadata.name), ' ', h('small', {}, `${kind} in ${metadata.annotations?.['kcpedia.io/path']}`)]),
-    since(time),
-    h('p', {}, why)));
+/** @param {import('../api/health.js').Health} health */
+function why({ object: { metadata: { finalizers } }, health, reason, cause }) {
+  if (health === 'Terminating') return `Being deleted${finalizers?.length ? `, and held by ${finalizers.join(', ')}` : ''}`;
+  return typeof cause?.message === 'string' && cause.message ? `${reason}: ${cause.message}` : reason;
 }
 
-/** @param {KubeObject} binding */
-function bindingItem(binding) {
-  /** @type {{type: string, status: string, reason?: string, message?: string, lastTransitionTime?: string}[]} */
-  const conditions = binding.status?.conditions ?? [];
-  const failing = conditions.filter((condition) => condition.status === 'False');
-  // Ready only sums up the others.
-  const cause = failing.find(({ type }) => type !== 'Ready') ?? failing[0];
-  return item(bindings, binding, binding.status?.phase === 'Bound' ? 'warn' : 'bad',
-    cause?.lastTransitionTime ?? binding.metadata.creationTimestamp, cause?.message || cause?.reason || 'Not bound yet');
-}
-
-/** @param {{resource: string, object: KubeObject}} deleting */
-function deletingItem({ resource, object }) {
-  const { deletionTimestamp, finalizers } = object.metadata;
-  return item(resource, object, 'warn', deletionTimestamp, `Being deleted${finalizers?.length ? `, and held by ${finalizers.join(', ')}` : ''}`);
+/** @param {import('./fleet.js').Trouble['some'][number]} one */
+function item(one) {
+  const { kind, metadata } = one.object;
+  const open = reference(one.resource, metadata);
+  return h('li', {}, h('a', { href: href({ open }), 'data-key': open, title: one.health },
+    status(healthTone(one.health), [h('strong', {}, metadata.name), ' ', h('small', {}, `${kind} in ${metadata.annotations?.['kcpedia.io/path']}`)]),
+    since(one.since),
+    h('p', {}, why(one))));
 }
 
 /** @param {import('./fleet.js').Fleet} fleet */
-export function attention({ troubled, deleting, moreDeleting, bindings: [, ...unwell] }) {
-  const moreTroubled = unwell.reduce((sum, { total }) => sum + total, 0) - troubled.length;
-  const { field } = beingDeleted;
-  return card('Needs attention', null,
-    troubled.length + deleting.length === 0 && h('p.more', {}, status('good', 'No binding that you can see is unhealthy, and no deletion is held up.')),
-    troubled.length > 0 && h('ul.attention', {}, troubled.map(bindingItem)),
-    moreTroubled > 0 && h('p.more', {}, `${number(moreTroubled)} more unhealthy: the chart's bars lead to them`),
-    deleting.length > 0 && h('ul.attention', {}, deleting.map(deletingItem)),
-    moreDeleting > 0 && h('p.more', {}, h('a', { href: href({ resource: allObjects, fields: field, sort: field }), 'data-key': field }, `${number(moreDeleting)} more being deleted`)));
+export function attention({ troubles }) {
+  const all = troubles.reduce((sum, { total }) => sum + total, 0);
+  /** @param {string} health @param {string} text */
+  const link = (health, text) => h('a', { href: href({ resource: allObjects, health }), 'data-key': `all ${health}` }, text);
+  return card('Needs attention', all > 0 && link(notHealthy, `All ${number(all)}`),
+    all === 0 && h('p.more', {}, status('good', 'All that you can see is healthy.')),
+    troubles.filter(({ total }) => total > 0).map(({ health, total, some }) => [
+      h('ul.attention', { 'aria-label': health }, some.map(item)),
+      total > some.length && h('p.more', {}, link(health, `${number(total - some.length)} more ${health.toLowerCase()}`)),
+    ]));
 }

@@ -3,9 +3,16 @@
 import { as } from '../api/client.js';
 import { count, sameSnapshot } from '../api/counts.js';
 import { kcpedia } from '../api/discovery.js';
+import { readHealth } from '../api/health.js';
 
 /** @typedef {import('../api/counts.js').Counts} Counts */
-/** @typedef {import('../api/client.js').KubeObject} KubeObject */
+
+/**
+ * @typedef {object} Trouble The objects of any kind that are in one state of health.
+ * @property {string} health
+ * @property {number} total
+ * @property {(import('../api/health.js').Health & {resource: string})[]} some
+ */
 
 /**
  * @typedef {object} Fleet
@@ -13,23 +20,31 @@ import { kcpedia } from '../api/discovery.js';
  * @property {Counts} byShard
  * @property {Counts} byResource
  * @property {Counts[]} bindings By export, for each of [healths].
- * @property {KubeObject[]} troubled Some of the bindings that are not healthy.
- * @property {{resource: string, object: KubeObject}[]} deleting The objects that have been going for longest.
- * @property {number} moreDeleting
+ * @property {Trouble[]} troubles For each state but Healthy.
  */
 
 export const bindings = 'apibindings.apis.kcp.io';
 
-/** Every binding matches exactly one of these field selectors. */
-export const healths = /** @type {const} */ ([
-  { name: 'Healthy', tone: 'good', fields: 'status.phase=Bound,status.conditions[].status!=False' },
-  { name: 'Degraded', tone: 'warn', fields: 'status.phase=Bound,status.conditions[].status=False' },
-  { name: 'Not bound', tone: 'bad', fields: 'status.phase!=Bound' },
-]);
+/** The server's states of health: the good one, and then the worst first. */
+export const healths = ['Healthy', 'Unhealthy', 'Progressing', 'Terminating'];
+export const notHealthy = healths.slice(1).join(',');
 
-export const beingDeleted = { field: 'metadata.deletionTimestamp', most: 3 };
+/** What has been starting or going for longest is most likely to be stuck. @type {Record<string, import('../api/client.js').Params>} */
+const samples = {
+  Unhealthy: { limit: 5, orderby: 'created_at desc' },
+  Progressing: { limit: 3, orderby: 'created_at' },
+  Terminating: { limit: 3, orderby: 'metadata.deletionTimestamp' },
+};
 
-const mostTroubled = 5;
+/**
+ * @param {import('../api/client.js').Client} client @param {import('../app/catalog.js').Catalog} catalog
+ * @param {string} health @param {import('../api/client.js').Params} snapshot @returns {Promise<Trouble>}
+ */
+async function readTrouble(client, catalog, health, snapshot) {
+  const { found, total } = await readHealth(client, { health, ...samples[health], withRemainingCount: true, ...snapshot });
+  const ids = await catalog.idsOf(client, found.map(({ object }) => object));
+  return { health, total, some: found.map((one, i) => ({ ...one, resource: ids[i] })) };
+}
 
 /**
  * @param {import('../api/client.js').Client} client @param {import('../app/catalog.js').Catalog} catalog
@@ -40,27 +55,14 @@ export async function readFleet(client, catalog) {
   const snapshot = sameSnapshot(byResource);
   // A caller who counts no bindings may have no right to ask about them.
   const bound = byResource.groups.has(bindings);
-  const [byShard, scopes, deleting, ...byHealth] = await Promise.all([
+  const [byShard, scopes, troubles, byHealth] = await Promise.all([
     count(client, { groupBy: 'shard', ...snapshot }),
     client.get(`${kcpedia}/scopes`, { limit: 1, withRemainingCount: true, ...snapshot }),
-    client.get(`${kcpedia}/objects`, {
-      fieldSelector: beingDeleted.field, orderby: beingDeleted.field, limit: beingDeleted.most, withRemainingCount: true, ...snapshot,
-    }),
-    ...(bound ? healths : []).map(({ fields }) => count(client, { resources: bindings, groupBy: 'export', fieldSelector: fields, ...snapshot })),
+    Promise.all(healths.slice(1).map((health) => readTrouble(client, catalog, health, snapshot))),
+    Promise.all((bound ? healths : []).map((health) => count(client, { resources: bindings, groupBy: 'export', health, ...snapshot }))),
   ]);
-  const lists = await Promise.all(healths.filter((_, i) => i > 0 && byHealth[i]?.total).map(({ fields }) =>
-    client.get(`${kcpedia}/objects`, { resources: bindings, fieldSelector: fields, limit: mostTroubled, ...snapshot })));
-  const ids = await catalog.idsOf(client, deleting.items);
   return {
-    data: {
-      workspaces: scopes.items.length + (scopes.metadata.remainingItemCount ?? 0),
-      byShard,
-      byResource,
-      bindings: byHealth,
-      troubled: lists.reverse().flatMap((list) => list.items).slice(0, mostTroubled),
-      deleting: ids.map((resource, i) => ({ resource, object: deleting.items[i] })),
-      moreDeleting: deleting.metadata.remainingItemCount ?? 0,
-    },
+    data: { workspaces: scopes.items.length + (scopes.metadata.remainingItemCount ?? 0), byShard, byResource, bindings: byHealth, troubles },
     watch: { path: `${kcpedia}/objects`, resourceVersion: byResource.resourceVersion, accept: as.metadata },
   };
 }

@@ -1,8 +1,10 @@
 // The panel that shows one object beside any view, live.
 
 import { as } from '../api/client.js';
+import { sameSnapshot } from '../api/counts.js';
 import { kcpedia, pathOf } from '../api/discovery.js';
 import { follow } from '../api/follow.js';
+import { readHealth } from '../api/health.js';
 import { current, go, href } from '../app/route.js';
 import { fill, focusKey, h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
@@ -11,7 +13,7 @@ import { history, mostChanges, yaml } from './source.js';
 import { summary } from './summary.js';
 import { askingTabs, showAskingTab } from './tabs.js';
 
-/** @typedef {{object?: import('../api/client.js').KubeObject, changes?: import('./source.js').Change[]}} Found */
+/** @typedef {{object?: import('../api/client.js').KubeObject, health?: import('../api/health.js').Health, changes?: import('./source.js').Change[]}} Found */
 
 const titles = { summary: 'Summary', yaml: 'YAML', changes: 'Changes', relations: 'Relations', manifest: 'Manifest' };
 
@@ -35,20 +37,26 @@ export function objectPanel({ client, catalog, user, signal }, route) {
     const resource = await catalog.find(client, id);
     // A list of one, unlike a get, has a revision to watch from even when the object is gone.
     const path = pathOf(resource, namespace);
-    const params = { workspaces: cluster, fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}` };
+    // The server would take what comes before a ~ for a workspace, and it answers with the name as it was asked for.
+    const asked = name.includes('~') ? `${cluster}~${name}` : name;
+    const params = { workspaces: cluster, fieldSelector: `metadata.name=${asked.replace(/[\\,=]/g, '\\$&')}` };
     const { items: [object], metadata } = await client.get(path, params);
+    if (object) object.metadata.name = name;
+    const health = object && tab === 'summary'
+      ? (await readHealth(client, { ...params, resources: id, namespaces: namespace, ...sameSnapshot(metadata) })).found[0]
+      : undefined;
     const changes = tab === 'changes'
       ? (await client.get(`${kcpedia}/changes`, { resource: id, version: resource.version, workspace: cluster, namespace, name, limit: mostChanges })).items
       : undefined;
-    return { data: { object, changes }, watch: { path, params, resourceVersion: metadata.resourceVersion, accept: as.metadata } };
+    return { data: { object, health, changes }, watch: { path, params, resourceVersion: metadata.resourceVersion, accept: as.metadata } };
   }
 
   /** @param {Found} found */
-  function content({ object, changes }) {
+  function content({ object, health, changes }) {
     if (changes) return history(changes);
     if (!object && client.options.at) return empty('This object did not exist then', 'It was made later, or had been deleted.');
-    if (!object) return empty('This object is gone', user.fleetReader ? 'Changes has its last state, for as long as history is kept.' : 'It was deleted, or you may no longer read it.');
-    return tab === 'yaml' ? yaml(object) : summary(object);
+    if (!object) return empty('This object is gone', `It was deleted${user.fleetReader ? '' : ', or you may no longer read it'}. Changes has its last state, for as long as history is kept.`);
+    return tab === 'yaml' ? yaml(object) : summary(object, health);
   }
 
   /** Tabs take no steps in the history, so Back closes the panel. @param {string} next */

@@ -4,12 +4,12 @@ import { follow } from '../api/follow.js';
 import { allObjects } from '../app/navigation.js';
 import { href } from '../app/route.js';
 import { bars, legend } from '../parts/bars.js';
-import { card, status } from '../parts/controls.js';
+import { card, healthTone, status } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
 import { empty, freshness, placeholder } from '../parts/states.js';
 import { number, plural } from '../text/format.js';
 import { attention } from './attention.js';
-import { bindings, healths, readFleet } from './fleet.js';
+import { bindings, healths, notHealthy, readFleet } from './fleet.js';
 import { shardSummary, syncSource } from './sync.js';
 
 /** @typedef {import('./fleet.js').Fleet} Fleet */
@@ -26,7 +26,7 @@ export function overview({ client, catalog, user, signal }) {
   function render() {
     fresh.update(fleet);
     const sync = user.fleetReader && card('Sync status', h('a', { href: href({ view: 'sync' }), 'data-key': 'streams' }, 'All streams'),
-      streams.data && !streams.error ? shardSummary(streams.data) : placeholder(streams));
+      shardSummary(streams));
     const { data } = fleet;
     if (!data) return fill(body, h('div.card.wide', {}, placeholder(fleet)), sync);
     // A tenant who may list no bindings is not shown empty charts of them.
@@ -51,21 +51,19 @@ export function overview({ client, catalog, user, signal }) {
 }
 
 /** @param {Fleet} fleet */
-function tiles({ workspaces, byShard, byResource, bindings: [healthy, degraded, unbound] }) {
+function tiles({ workspaces, byShard, byResource, bindings: byHealth }) {
   /** @param {string} label @param {number} value @param {import('../parts/dom.js').Child} detail @param {string} link */
   const tile = (label, value, detail, link) =>
     h('a.card.tile', { href: link, 'data-key': label }, h('span', {}, label), h('strong', {}, number(value)), h('small', {}, detail));
-  /** @param {typeof healths[number]} health @param {import('../api/counts.js').Counts} counts */
-  const ailing = ({ name, tone, fields }, { total }) =>
-    total > 0 && h('a', { href: href({ resource: bindings, fields }), 'data-key': name }, status(tone, `${number(total)} ${name.toLowerCase()}`));
-  const unwell = healthy ? degraded.total + unbound.total : 0;
+  const [healthy, unhealthy, ...others] = byHealth.map(({ total }) => total);
+  const unsettled = others.flatMap((total, i) => (total ? [`${number(total)} ${healths[i + 2].toLowerCase()}`] : [])).join(' and ');
+  const verdict = unsettled ? status('accent', `and ${unsettled}`) : unhealthy ? status('bad', 'see why') : status('good', 'all are healthy');
   return h('div.tiles', {},
     tile('Workspaces', workspaces, 'that you may enter', href({ view: 'workspaces' })),
     tile('Objects', byResource.total, `of ${plural(byResource.groups.size, 'resource')}, on ${plural(byShard.groups.size, 'shard')}`, href({ resource: allObjects })),
-    healthy && [
-      tile('API bindings', healthy.total + unwell, `to ${plural(exportsOf([healthy, degraded, unbound]).length, 'export')}`, href({ resource: bindings })),
-      h('div.card.tile', { 'data-key': 'Unhealthy bindings' }, h('span', {}, 'Unhealthy bindings'), h('strong', {}, number(unwell)),
-        h('small', {}, unwell ? [ailing(healths[2], unbound), ailing(healths[1], degraded)] : status('good', 'all are healthy'))),
+    byHealth.length > 0 && [
+      tile('API bindings', others.reduce((sum, total) => sum + total, healthy + unhealthy), `to ${plural(exportsOf(byHealth).length, 'export')}`, href({ resource: bindings })),
+      tile('Unhealthy bindings', unhealthy, verdict, href({ resource: bindings, health: notHealthy })),
     ]);
 }
 
@@ -78,24 +76,24 @@ function exportsOf(counts) {
 function bindingChart(fleet) {
   const rows = exportsOf(fleet.bindings).map((key) => {
     const counts = fleet.bindings.map(({ groups }) => groups.get(key) ?? 0);
-    return { key, counts, unwell: counts[1] + counts[2], total: counts[0] + counts[1] + counts[2] };
+    const total = counts.reduce((sum, count) => sum + count, 0);
+    return { key, counts, total, unwell: total - counts[0] };
   });
   // The chart is cut short, so trouble decides what is in it, and size the order.
   const most = 10;
   rows.sort((a, b) => b.unwell - a.unwell || b.total - a.total);
   const ordered = [...rows.slice(0, most).sort((a, b) => b.total - a.total), ...rows.slice(most)];
-  return card('Bindings by export and health', legend([...healths]), ...bars(ordered.map(({ key, counts }) => {
+  const series = healths.map((name) => ({ name, tone: healthTone(name) }));
+  return card('Bindings by export and health', legend(series), ...bars(ordered.map(({ key, counts }) => {
     const colon = key.lastIndexOf(':');
     const query = key ? { resource: bindings, export: key } : { resource: bindings, fields: '!spec.reference.export.name' };
     return {
       label: key.slice(colon + 1) || 'No export',
       detail: key.slice(0, Math.max(0, colon)),
-      href: href(query),
-      segments: healths.map(({ name, tone, fields }, i) => ({
-        name: name.toLowerCase(), tone, count: counts[i], href: href({ ...query, fields: [query.fields, fields].filter(Boolean).join(',') }),
-      })),
+      href: href(key ? { view: 'export', export: key } : query),
+      segments: series.map(({ name, tone }, i) => ({ name: name.toLowerCase(), tone, count: counts[i], href: href({ ...query, health: name }) })),
     };
-  }), most));
+  }), most, href({ resource: bindings })));
 }
 
 /** @param {Fleet} fleet */
@@ -120,5 +118,6 @@ export function resourceLabel(id, scope) {
  */
 function countChart(title, { groups }, describe) {
   if (groups.size === 0) return card(title, null, empty('No objects', 'Nothing that you may read is mirrored in this scope.'));
-  return card(title, null, ...bars([...groups].map(([key, count]) => ({ ...describe(key), segments: [{ name: 'objects', tone: 'accent', count }] })), 6));
+  return card(title, null, ...bars([...groups].map(([key, count]) => ({ ...describe(key), segments: [{ name: 'objects', tone: 'accent', count }] })), 6,
+    href({ resource: allObjects })));
 }

@@ -2,7 +2,7 @@
 
 import { kcpedia } from '../api/discovery.js';
 import { follow } from '../api/follow.js';
-import { note } from '../app/route.js';
+import { href, note } from '../app/route.js';
 import { card, phaseTone, searchBox, since, status, textInput } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
 import { empty, freshness, placeholder } from '../parts/states.js';
@@ -26,7 +26,7 @@ const mostRows = 300;
 
 /** @type {import('../api/follow.js').Source<Stream[]>} */
 export const syncSource = {
-  poll: 5000,
+  poll: 3000,
   async read(client) {
     /** @type {{items: Stream[]}} */
     const { items } = await client.with({ scope: '*' }).get(`${kcpedia}/syncstatuses`);
@@ -37,36 +37,44 @@ export const syncSource = {
   },
 };
 
-/** A strip for each shard, with a cell for each stream. @param {Stream[]} streams */
-export function shardSummary(streams) {
-  if (streams.length === 0) return empty('No streams', 'No syncer has reported yet.');
-  return h('ul.shards', {}, [...Map.groupBy(streams, ({ shard }) => shard)].map(([shard, own]) => {
+/**
+ * A strip for each shard, with a cell for each stream. An old answer is not shown: it would be green while nothing works.
+ * @param {import('../api/follow.js').State<Stream[]>} state
+ */
+export function shardSummary(state) {
+  if (!state.data || state.error) return placeholder(state);
+  if (state.data.length === 0) return empty('No streams', 'No syncer has reported yet.');
+  return h('ul.shards', {}, [...Map.groupBy(state.data, ({ shard }) => shard)].map(([shard, own]) => {
     const { phase } = own[0];
     const worst = own.filter((stream) => stream.phase === phase).length;
     const summary = phase === 'Live' ? `${plural(worst, 'stream')} live` : `${number(worst)} of ${number(own.length)} ${phase.toLowerCase()}`;
+    const error = own.find((stream) => stream.error)?.error;
     return h('li', {},
-      h('span.label', { title: shard }, shard),
+      h('a.label', { href: href({ view: 'sync', find: shard }), title: shard, 'data-key': `shard ${shard}` }, shard),
       h('span.strip', { 'aria-hidden': true }, own.slice(0, 60).map((stream) =>
         h('i', { 'data-tone': phaseTone(stream.phase), title: `${stream.resource ?? shard}: ${stream.phase}` }))),
-      status(phaseTone(phase), summary));
+      status(phaseTone(phase), summary),
+      error && h('p', {}, error));
   }));
 }
 
-/** @param {Stream[]} streams */
-function streamTable(streams) {
-  const headings = ['Shard', 'Resource', 'Version', 'Identity', 'Phase', 'Objects', 'Lag', 'Last contact', 'Error'];
+/** @param {Stream[]} streams @param {boolean} outdated */
+function streamTable(streams, outdated) {
+  const headings = ['Shard', 'Resource', 'Version', 'Identity', 'Phase', 'Objects', 'Lag', 'Last contact'];
   return h('table.rows', { 'aria-label': 'Streams' },
     h('thead', {}, h('tr', {}, headings.map((name) => h('th', { scope: 'col', 'data-numeric': name === 'Objects' || name === 'Lag' }, name)))),
-    h('tbody', {}, streams.map((stream) => h('tr', {},
-      h('td', {}, stream.shard),
-      h('th', { scope: 'row' }, stream.resource ?? 'the whole shard'),
-      h('td', {}, stream.version),
-      h('td.dim', { title: stream.identity }, h('code', {}, stream.identity?.slice(0, 12))),
-      h('td', {}, status(phaseTone(stream.phase), stream.phase)),
-      h('td', { 'data-numeric': true }, number(stream.objects)),
-      h('td', { 'data-numeric': true }, `${(stream.lagSeconds ?? 0).toFixed(1)} s`),
-      h('td.dim', {}, since(stream.lastContact) ?? 'never'),
-      h('td.wrap', {}, stream.error)))));
+    h('tbody', {}, streams.map((stream) => [
+      h('tr', {},
+        h('td', {}, stream.shard),
+        h('th', { scope: 'row' }, stream.resource ?? 'the whole shard'),
+        h('td', {}, stream.version),
+        h('td.dim', { title: stream.identity }, h('code', {}, stream.identity?.slice(0, 12))),
+        h('td', {}, outdated ? status('neutral', `Was ${stream.phase.toLowerCase()}`) : status(phaseTone(stream.phase), stream.phase)),
+        h('td', { 'data-numeric': true }, number(stream.objects)),
+        h('td', { 'data-numeric': true }, `${(stream.lagSeconds ?? 0).toFixed(1)} s`),
+        h('td.dim', {}, since(stream.lastContact) ?? 'never')),
+      stream.error && h('tr.error', {}, h('td', { colspan: headings.length }, h('p', {}, stream.error))),
+    ])));
 }
 
 /** @param {import('../app/shell.js').Context} context @returns {import('../app/shell.js').View} */
@@ -87,8 +95,8 @@ export function syncStatus({ client, signal }) {
     fresh.update(state);
     const wanted = filter.value.trim().toLowerCase();
     const found = (state.data ?? []).filter(({ shard, resource, phase }) => `${shard} ${resource} ${phase}`.toLowerCase().includes(wanted));
-    fill(summary, state.data && card('Shards', null, shardSummary(state.data)));
-    fill(rows, !state.data ? placeholder(state) : found.length ? streamTable(found.slice(0, mostRows)) : empty('No stream matches'));
+    fill(summary, state.data && !state.error && card('Shards', null, shardSummary(state)));
+    fill(rows, !state.data ? placeholder(state) : found.length ? streamTable(found.slice(0, mostRows), state.error !== undefined) : empty('No stream matches'));
     fill(footer, state.data && (found.length > mostRows ? `The first ${mostRows} of ` : '') + plural(found.length, 'stream'));
   }
 

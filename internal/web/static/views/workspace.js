@@ -5,6 +5,7 @@ import { count } from '../api/counts.js';
 import { kcpedia } from '../api/discovery.js';
 import { follow } from '../api/follow.js';
 import { sleep } from '../api/watch.js';
+import { allObjects } from '../app/navigation.js';
 import { href } from '../app/route.js';
 import { bars } from '../parts/bars.js';
 import { facts, phaseTone, since, status } from '../parts/controls.js';
@@ -41,7 +42,8 @@ export function workspaceCard({ client, signal }) {
       if (!state.data) return fill(objects, placeholder(state));
       if (state.data.size === 0) return fill(objects, empty('No objects', 'Nothing that you may read is mirrored here.'));
       fill(objects, h('h3', {}, 'Objects'),
-        ...bars([...state.data].map(([id, count]) => ({ ...resourceLabel(id, path), segments: [{ name: 'objects', tone: 'accent', count }] })), 30));
+        ...bars([...state.data].map(([id, count]) => ({ ...resourceLabel(id, path), segments: [{ name: 'objects', tone: 'accent', count }] })), 30,
+          href({ resource: allObjects, scope: path })));
     });
   }
 
