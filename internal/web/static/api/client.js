@@ -38,7 +38,8 @@ import { paramsAt } from './past.js';
 /** The Accept headers of the forms that a list can take. */
 export const as = {
   objects: 'application/json',
-  table: 'application/json;as=Table;v=v1;g=meta.k8s.io',
+  /** With timestamps in place of ages, and the field that each column shows. */
+  table: 'application/json;as=Table;v=v1;g=meta.k8s.io;cells=raw',
   metadata: 'application/json;as=PartialObjectMetadata;v=v1;g=meta.k8s.io',
 };
 

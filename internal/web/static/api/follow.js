@@ -31,7 +31,7 @@ import { backoff, sleep, watch } from './watch.js';
  * @property {Error} [error]
  */
 
-// The server works out a table's ages, so even a quiet answer gets old.
+// A filter may hold an age, so even a quiet answer gets old.
 const maxAge = 60_000;
 // On a busy fleet, a source rests between reads so as to spare the server.
 const restPerWork = 4;

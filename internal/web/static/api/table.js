@@ -2,7 +2,7 @@
 
 import { as } from './client.js';
 
-/** @typedef {{name: string, type: string, format: string, description: string}} Column */
+/** @typedef {{name: string, type: string, format: string, description: string, field?: string}} Column */
 /** @typedef {{cells: unknown[], object: import('./client.js').KubeObject}} Row */
 /** @typedef {{columnDefinitions: Column[], rows: Row[], metadata: import('./client.js').ListMeta}} Table */
 

@@ -16,7 +16,7 @@ export function empty(title, ...content) {
 }
 
 /** @type {Record<number, string>} */
-const failures = { 0: 'No connection', 400: 'The server refused this query', 404: 'Not found', 410: 'The history does not go back that far', 503: 'The mirror is unavailable' };
+const failures = { 0: 'No connection', 400: 'This query cannot be answered', 404: 'Not found', 410: 'The history does not go back that far', 503: 'The mirror is unavailable' };
 
 /** What stands in for data that a state does not have. @param {State} state */
 export function placeholder({ error, phase }) {

@@ -3,7 +3,7 @@
 import { pathOf } from '../api/discovery.js';
 
 /** The search labels that stand for parameters, since kubectl can send only selectors. */
-const labels = { nameContains: 'name-contains', export: 'export', shards: 'shards', orderby: 'orderby' };
+const labels = { nameContains: 'name-contains', q: 'q', health: 'health', export: 'export', shards: 'shards', orderby: 'orderby' };
 
 /**
  * @param {import('../api/client.js').Client} client @param {import('../api/discovery.js').Resource} resource
@@ -14,9 +14,9 @@ export function kubectlCommand(client, resource, namespace, params) {
   for (const [name, label] of Object.entries(labels)) {
     const value = name === 'orderby' ? params[name].replace(/\s+(asc|desc)\b/gi, (_, way) => `_${way.toLowerCase()}`) : params[name];
     if (!value) continue;
-    const listed = value.includes(',') && (name === 'orderby' || name === 'shards');
+    const listed = value.includes(',') && ['orderby', 'shards', 'health'].includes(name);
     // No label can spell such a value.
-    if ((name === 'orderby' ? /[()]/ : /[=!<>()]/).test(value) || (value.includes(',') && !listed)) {
+    if ((name === 'orderby' ? /[()]/ : /[=!<>()\s]/).test(value) || (value.includes(',') && !listed)) {
       const url = new URL(client.url(pathOf(resource, namespace), params));
       return shell(['kubectl', 'get', '--raw', url.pathname + url.search, '--server', url.origin]);
     }

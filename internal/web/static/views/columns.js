@@ -1,5 +1,7 @@
 // Turns the server's table into the columns that the page shows and exports.
 
+import { quantity } from '../text/amount.js';
+
 /** @typedef {import('../api/table.js').Row} Row */
 
 /**
@@ -8,44 +10,51 @@
  * @property {string} description
  * @property {'name' | 'age' | 'number' | 'text'} type The value of an age is a timestamp.
  * @property {(row: Row) => unknown} value
- * @property {string} [ascending] The orderby for each direction, if there is one.
- * @property {string} [descending]
+ * @property {string} [field] The path by which the server can filter it. A column that is worked out has none.
+ * @property {string} [order] The key by which the server can sort it.
  */
 
-/** @param {string | undefined} key @param {boolean} [isAge] An age grows as its time goes back. */
-function order(key, isAge) {
-  if (!key) return {};
-  return isAge ? { ascending: `${key} desc`, descending: key } : { ascending: key, descending: `${key} desc` };
+/** @type {Map<string, string>} */
+const orderNames = new Map([
+  ['metadata.name', 'name'], ['metadata.namespace', 'namespace'], ['metadata.creationTimestamp', 'created_at'], ["metadata.annotations['kcpedia.io/path']", 'workspace'],
+]);
+
+/** @param {string | undefined} field @param {unknown[]} cells Some of the column's. */
+function onServer(field, cells) {
+  const texts = cells.filter((cell) => typeof cell === 'string').filter(Boolean);
+  // The server neither orders nor compares the text of a list or an object.
+  if (!field || texts.some((text) => /^\[.*\]$|^\{.*\}$/.test(text))) return {};
+  const hasUnits = texts.some((text) => /\D$/.test(text)) && texts.every((text) => !Number.isNaN(quantity(text)));
+  // Without the dot, a field at the top could be taken for one of the server's own keys.
+  const path = /^(?:name|namespace|workspace|cluster)$/.test(field) ? `.${field}` : field;
+  return { field, order: orderNames.get(field) ?? (hasUnits ? `quantity(${field})` : path) };
 }
 
 /**
- * Returns the field that a printer column shows. A table tells that only in the
- * description of a column whose schema gave it none.
- * @param {string} description
- */
-function fieldOf(description) {
-  const path = /\(in JSONPath format\): \.(.+)$/.exec(description)?.[1].replace(/\[\?\(@\.(\w+) *== *["']([\w.-]+)["']\)\]/g, '[$1=$2]');
-  return path && /^\w+(?:\.[\w-]+|\[\d+\]|\[\w+=[\w.-]+\])+$/.test(path) ? path : undefined;
-}
-
-/**
- * @param {import('../api/table.js').Column[]} definitions
+ * @param {import('../api/table.js').Table} table
  * @param {boolean} withNamespace As with kubectl, the client adds that column.
  */
-export function columnsOf(definitions, withNamespace) {
-  const nameAt = Math.max(0, definitions.findIndex(({ format }) => format === 'name'));
-  const columns = definitions.map(/** @returns {Column} */ ({ name, type, description }, i) => {
-    const cell = { name, description, value: (/** @type {Row} */ row) => row.cells[i] };
-    if (i === nameAt) return { ...cell, type: 'name', ...order('name') };
-    if (i < nameAt) return { ...cell, type: 'text', ...order(name === 'Workspace' ? 'workspace' : undefined) };
-    const field = fieldOf(description);
-    if (name === 'Age' && (!field || field === 'metadata.creationTimestamp')) {
-      return { ...cell, type: 'age', value: (row) => row.object.metadata.creationTimestamp, ...order('created_at', true) };
-    }
-    return { ...cell, type: type === 'integer' || type === 'number' ? 'number' : 'text', ...order(field, type === 'date') };
-  });
+export function columnsOf({ columnDefinitions, rows }, withNamespace) {
+  const nameAt = Math.max(0, columnDefinitions.findIndex(({ format }) => format === 'name'));
+  const columns = columnDefinitions.map(/** @returns {Column} */ ({ name, type, description, field }, i) => ({
+    name,
+    description,
+    type: i === nameAt ? 'name' : /** @type {const} */ ({ date: 'age', integer: 'number', number: 'number' })[type] ?? 'text',
+    value: (row) => row.cells[i],
+    ...onServer(field, rows.map(({ cells }) => cells[i])),
+  }));
   if (withNamespace) {
-    columns.splice(nameAt, 0, { name: 'Namespace', description: '', type: 'text', value: (row) => row.object.metadata.namespace, ...order('namespace') });
+    columns.splice(nameAt, 0, { name: 'Namespace', description: '', type: 'text', value: (row) => row.object.metadata.namespace, ...onServer('metadata.namespace', []) });
   }
   return columns;
+}
+
+/**
+ * Returns what to sort by for each direction of a column.
+ * @param {Column} column
+ */
+export function sortsOf({ name, type, order }) {
+  if (!order) return { ascending: name, descending: `${name} desc` };
+  // An age grows as its time goes back.
+  return type === 'age' ? { ascending: `${order} desc`, descending: order } : { ascending: order, descending: `${order} desc` };
 }

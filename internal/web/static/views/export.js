@@ -1,6 +1,5 @@
 // Saves every row of a query as CSV.
 
-import { as } from '../api/client.js';
 import { fill, h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
 import { notice } from '../parts/states.js';
@@ -8,23 +7,23 @@ import { byteOrderMark, record } from '../text/csv.js';
 import { number, sentence } from '../text/format.js';
 import { columnsOf } from './columns.js';
 
-/** @typedef {{id: string, path: string, params: import('../api/client.js').Params, withNamespace: boolean}} Listing */
+/** @typedef {import('./listing.js').Listing} Listing */
 
 /**
  * @param {import('../api/client.js').Client} client @param {Listing} listing @param {(rows: number) => void} onProgress
  */
-async function readCSV(client, { path, params, withNamespace }, onProgress) {
+async function readCSV(client, listing, onProgress) {
   /** @type {BlobPart[]} */
   const parts = [];
   let heading = '';
   let rows = 0;
-  for await (const table of client.pages(path, params, as.table)) {
-    const columns = columnsOf(table.columnDefinitions, withNamespace);
-    const names = record(columns.map(({ name, type }) => (type === 'age' ? 'Created' : name)));
+  for await (const table of listing.all(client)) {
+    const columns = columnsOf(table, listing.withNamespace);
+    const names = record(columns.map(({ name, field }) => (name === 'Age' && field === 'metadata.creationTimestamp' ? 'Created' : name)));
     if (heading && names !== heading) throw new Error('the columns changed while the rows were read');
     heading = names;
     // A blob, unlike a string, can be kept on disk.
-    parts.push(new Blob(table.rows.map((/** @type {import('../api/table.js').Row} */ row) => record(columns.map(({ value }) => value(row))))));
+    parts.push(new Blob(table.rows.map((row) => record(columns.map(({ value }) => value(row))))));
     onProgress(rows += table.rows.length);
   }
   return new Blob([byteOrderMark, heading, ...parts], { type: 'text/csv' });
@@ -48,7 +47,10 @@ export function exporter({ client, signal }, listing) {
   /** @type {AbortController | undefined} */
   let running;
 
-  async function toggle() {
+  /** @param {MouseEvent} event */
+  async function toggle({ detail: clicks }) {
+    // The second half of a double click would cancel what the first began.
+    if (clicks > 1) return;
     const chosen = listing();
     if (running || !chosen) return running?.abort();
     running = new AbortController();
@@ -59,7 +61,7 @@ export function exporter({ client, signal }, listing) {
     fill(notices);
     try {
       const reader = client.with({ signal: AbortSignal.any([signal, running.signal]), onWarning: (text) => warnings.add(text) });
-      save(await readCSV(reader, chosen, progress), `${chosen.id}.csv`);
+      save(await readCSV(reader, chosen, progress), `${chosen.resource.id}.csv`);
       fill(notices, [...warnings].map((text) => notice('warn', sentence(`the export came with a warning: ${text}`))));
     } catch (error) {
       if (!running.signal.aborted) fill(notices, notice('bad', sentence(`nothing was exported: ${/** @type {Error} */ (error).message}`)));

@@ -4,6 +4,8 @@ import { go, href } from '../app/route.js';
 import { textInput } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
+import { suggestions } from '../parts/suggestions.js';
+import { healths, notHealthy } from './fleet.js';
 
 const fields = /** @type {const} */ ([
   { key: 'name', label: 'Name contains', example: '' },
@@ -11,39 +13,56 @@ const fields = /** @type {const} */ ([
   { key: 'labels', label: 'Labels', example: 'e.g. app=web' },
   { key: 'fields', label: 'Fields', example: 'e.g. spec.size>2' },
   { key: 'sort', label: 'Sort by', example: 'e.g. name desc' },
+  { key: 'health', label: 'Health', example: '' },
 ]);
 
-/** Filters that only a chart's link sets. */
-const linked = /** @type {const} */ (['export', 'shard']);
+/** Filters that only a link sets. */
+const linked = /** @type {const} */ (['q', 'export', 'shard']);
 
 /** @param {import('../app/route.js').Route} route */
 export function isFiltered(route) {
   return [...fields.map(({ key }) => key), ...linked].some((key) => key !== 'sort' && route[key]);
 }
 
-export function filterForm() {
-  const inputs = fields.map(({ key, example }) => textInput({ name: key, placeholder: example }));
-  const labels = fields.map(({ key, label }, i) => h('label', { 'data-field': key }, h('span', {}, label), inputs[i]));
-  const chips = h('div.chips');
-  const element = h('form.filters', { role: 'search', 'aria-label': 'Query' }, labels, h('button.button', {}, 'Apply'), chips);
-  element.addEventListener('submit', (event) => {
-    event.preventDefault();
-    go({ ...Object.fromEntries(inputs.map(({ name, value }) => [name, value.trim()])), page: '' });
+/** @param {string} chosen A link may choose any list of states. */
+function healthOptions(chosen) {
+  const options = new Map([['', 'Any'], [notHealthy, 'Not healthy'], ...healths.map((health) => /** @type {const} */ ([health, health]))]);
+  if (!options.has(chosen)) options.set(chosen, chosen);
+  return [...options].map(([value, label]) => h('option', { value }, label));
+}
+
+/** @param {ReturnType<typeof import('./fields.js').fieldSuggester>} suggest */
+export function filterForm(suggest) {
+  const health = h('select', { name: 'health', onchange: apply });
+  const controls = fields.map(({ key, label, example }) => {
+    const input = key === 'health' ? health : textInput({ name: key, placeholder: example });
+    const list = (key === 'fields' || key === 'sort') && suggestions(/** @type {HTMLInputElement} */ (input), (text) => suggest(text, key === 'sort'));
+    return { key, input, applied: '', box: h('div.field', { 'data-field': key }, h('label', {}, h('span', {}, label), input), list) };
   });
+  const chips = h('div.chips');
+  const element = h('form.filters', { role: 'search', 'aria-label': 'Query', onsubmit: apply }, controls.map(({ box }) => box), h('button.button', {}, 'Apply'), chips);
+
+  /** @param {Event} event */
+  function apply(event) {
+    event.preventDefault();
+    go({ ...Object.fromEntries(controls.map(({ key, input }) => [key, input.value.trim()])), page: '' });
+  }
+
   return {
     element,
-    /** @param {import('../app/route.js').Route} route */
+    /** What has been typed and not yet applied stays, unless the route changes that very field. @param {import('../app/route.js').Route} route */
     update(route) {
-      fields.forEach(({ key }, i) => {
-        inputs[i].value = route[key];
-      });
+      fill(health, healthOptions(route.health));
+      for (const control of controls) {
+        if (route[control.key] !== control.applied) control.input.value = control.applied = route[control.key];
+      }
       fill(chips, linked.filter((key) => route[key]).map((key) =>
         h('a.chip', { href: href({ ...route, [key]: '', page: '', open: '' }), 'aria-label': `Remove the filter ${key} ${route[key]}` },
-          h('span.dim', {}, key), route[key], icon('close'))));
+          h('span.dim', {}, key === 'q' ? 'text' : key), route[key], icon('close'))));
     },
     /** @param {boolean} namespaced */
     showNamespace(namespaced) {
-      labels[1].hidden = !namespaced;
+      controls[1].box.hidden = !namespaced;
     },
   };
 }

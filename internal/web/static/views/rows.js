@@ -1,9 +1,11 @@
 // Draws one page of a table.
 
 import { href } from '../app/route.js';
-import { conditionTone, phaseTone, since, status } from '../parts/controls.js';
+import { conditionTone, healthTone, phaseTone, since, status } from '../parts/controls.js';
 import { h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
+import { sortsOf } from './columns.js';
+import { keyOf } from './query.js';
 
 /** @typedef {import('./columns.js').Column} Column */
 /** @typedef {import('../app/route.js').Route} Route */
@@ -26,18 +28,24 @@ export function rowTable(columns, rows, route, label) {
 }
 
 /** A click sorts up, then down, then not at all. @param {Column} column @param {Route} route */
-function heading({ name, description, type, ascending, descending }, route) {
-  const direction = route.sort === ascending ? 'ascending' : route.sort === descending ? 'descending' : undefined;
+function heading(column, route) {
+  const { name, description, type } = column;
+  const { ascending, descending } = sortsOf(column);
+  const typed = keyOf(route.sort, [column]);
+  const sorted = typed ? (typed.descending ? descending : ascending) : route.sort;
+  const direction = sorted === ascending ? 'ascending' : sorted === descending ? 'descending' : undefined;
   const sort = { ascending: descending, descending: '', none: ascending }[direction ?? 'none'];
   return h('th', { scope: 'col', 'aria-sort': direction, 'data-numeric': type === 'number', title: description.split('\n')[0] || undefined },
-    ascending ? h('a', { href: href({ ...route, sort, page: '' }), 'data-key': `sort ${name}` }, name, icon(direction ?? 'ascending')) : name);
+    h('a', { href: href({ ...route, sort, page: '' }), 'data-key': `sort ${name}` }, name, icon(direction ?? 'ascending')));
 }
+
+const tones = new Map([['Phase', phaseTone], ['Status', phaseTone], ['Health', healthTone]]);
 
 /** @param {Column} column @param {unknown} value */
 function cell({ name, type }, value) {
   const text = String(value ?? '');
   if (type === 'age') return h('td.dim', {}, since(text));
-  const tone = name === 'Phase' || name === 'Status' ? phaseTone(value) : conditionTone(name, value);
+  const tone = (tones.get(name) ?? ((value) => conditionTone(name, value)))(value);
   return h('td', { 'data-numeric': type === 'number', title: text.length > 40 ? text.slice(0, 1000) : undefined }, tone === 'neutral' ? text : status(tone, text));
 }
 
