@@ -13,7 +13,6 @@ import (
 	_ "k8s.io/dynamic-resource-allocation/resourceclaim"
 	_ "k8s.io/endpointslice/util"
 	_ "k8s.io/externaljwt/apis/v1"
-	_ "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 	_ "k8s.io/kube-controller-manager/config/v1alpha1"
 	_ "k8s.io/kube-proxy/config/v1alpha1"
 	_ "k8s.io/kube-scheduler/config/v1"

@@ -1,4 +1,4 @@
-// Package scheme knows the Go types of the resources that are compiled into kcp,
+// Package scheme knows the Go types of the resources that are built into Kubernetes,
 // external and internal, and decodes every other kind as unstructured.
 package scheme
 
@@ -12,13 +12,29 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/util/json"
+	apiregistration "k8s.io/kube-aggregator/pkg/apis/apiregistration/install"
 	admissionregistration "k8s.io/kubernetes/pkg/apis/admissionregistration/install"
+	apiserverinternal "k8s.io/kubernetes/pkg/apis/apiserverinternal/install"
+	apps "k8s.io/kubernetes/pkg/apis/apps/install"
+	authentication "k8s.io/kubernetes/pkg/apis/authentication/install"
+	authorization "k8s.io/kubernetes/pkg/apis/authorization/install"
+	autoscaling "k8s.io/kubernetes/pkg/apis/autoscaling/install"
+	batch "k8s.io/kubernetes/pkg/apis/batch/install"
 	certificates "k8s.io/kubernetes/pkg/apis/certificates/install"
 	coordination "k8s.io/kubernetes/pkg/apis/coordination/install"
 	core "k8s.io/kubernetes/pkg/apis/core/install"
+	discovery "k8s.io/kubernetes/pkg/apis/discovery/install"
 	events "k8s.io/kubernetes/pkg/apis/events/install"
 	flowcontrol "k8s.io/kubernetes/pkg/apis/flowcontrol/install"
+	lifecycle "k8s.io/kubernetes/pkg/apis/lifecycle/install"
+	networking "k8s.io/kubernetes/pkg/apis/networking/install"
+	node "k8s.io/kubernetes/pkg/apis/node/install"
+	policy "k8s.io/kubernetes/pkg/apis/policy/install"
 	rbac "k8s.io/kubernetes/pkg/apis/rbac/install"
+	resource "k8s.io/kubernetes/pkg/apis/resource/install"
+	scheduling "k8s.io/kubernetes/pkg/apis/scheduling/install"
+	storage "k8s.io/kubernetes/pkg/apis/storage/install"
+	storagemigration "k8s.io/kubernetes/pkg/apis/storagemigration/install"
 )
 
 // Scheme has the built-in types, with their defaults and conversions. Do not add to it.
@@ -31,12 +47,28 @@ func newScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	admissionregistration.Install(scheme)
 	apiextensions.Install(scheme)
+	apiregistration.Install(scheme)
+	apiserverinternal.Install(scheme)
+	apps.Install(scheme)
+	authentication.Install(scheme)
+	authorization.Install(scheme)
+	autoscaling.Install(scheme)
+	batch.Install(scheme)
 	certificates.Install(scheme)
 	coordination.Install(scheme)
 	core.Install(scheme)
+	discovery.Install(scheme)
 	events.Install(scheme)
 	flowcontrol.Install(scheme)
+	lifecycle.Install(scheme)
+	networking.Install(scheme)
+	node.Install(scheme)
+	policy.Install(scheme)
 	rbac.Install(scheme)
+	resource.Install(scheme)
+	scheduling.Install(scheme)
+	storage.Install(scheme)
+	storagemigration.Install(scheme)
 	metav1.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"})
 	return scheme
 }
