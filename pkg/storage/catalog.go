@@ -42,7 +42,7 @@ type Origin string
 
 // The origins of a schema.
 const (
-	// OriginBuiltIn is a resource compiled into kcp. It has no definition.
+	// OriginBuiltIn is a resource compiled into kcp or into a plain cluster. It has no definition.
 	OriginBuiltIn Origin = "BuiltIn"
 	// OriginSystem is one of kcp's own, whether a system CRD or exported by root.
 	OriginSystem Origin = "System"
