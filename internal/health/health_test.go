@@ -55,6 +55,8 @@ var cases = []struct{ name, kind, status, want string }{
 	{"waiting for a missing export", binding, `"phase":"Binding",` + conditions("InitialBindingCompleted=False WaitingForEstablished 01 Info", "APIExportValid=False APIExportNotFound 02 Error"), "Unhealthy APIExportNotFound 03-02"},
 	{"not looked at", binding, "", "Progressing NotBound 01-01"},
 	{"another group's APIBinding", "example.io/v1 APIBinding", "", "Healthy 01-01"},
+	{"a slice with an export", "apis.kcp.io/v1alpha1 APIExportEndpointSlice", conditions("APIExportValid=True A 02"), "Healthy 03-02"},
+	{"a slice with no export", "filteredvw.kcp.io/v1alpha1 FilteredAPIExportEndpointSlice", conditions("APIExportValid=False APIExportNotFound 02"), "Unhealthy APIExportNotFound 03-02"},
 	{"ready", workspace, `"phase":"Ready",` + conditions("WorkspaceScheduled=True A 02"), "Healthy 03-02"},
 	{"unschedulable", workspace, `"phase":"Scheduling",` + conditions("WorkspaceScheduled=False Unschedulable 02 Error"), "Unhealthy Unschedulable 03-02"},
 	{"initializing", workspace, `"phase":"Initializing",` + conditions("WorkspaceInitialized=False InitializerExists 02 Info"), "Progressing InitializerExists 03-02"},

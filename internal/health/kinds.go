@@ -15,6 +15,9 @@ var rulesByKind = map[groupKind]func(*object) Status{
 	{"tenancy.kcp.io", "Workspace"}:   (*object).workspace,
 	{"core.kcp.io", "LogicalCluster"}: (*object).workspace,
 
+	{"apis.kcp.io", "APIExportEndpointSlice"}:               requiring("APIExportValid", "PartitionValid"),
+	{"filteredvw.kcp.io", "FilteredAPIExportEndpointSlice"}: requiring("APIExportValid", "PartitionValid"),
+
 	{"", "Pod"}:             (*object).pod,
 	{"", "Node"}:            (*object).node,
 	{"apps", "Deployment"}:  (*object).deployment,
