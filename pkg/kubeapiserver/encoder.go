@@ -70,6 +70,7 @@ func (e *encoder) appendItem(dst []byte, object *storage.Object, b *buffers) ([]
 
 	b.object = e.appendWhole(b.object[:0], object)
 	b.row.Reset(b.object, object.Path)
+	b.row.Raw = e.format.raw
 	dst, err := e.storage.details.Load().table.AppendCells(append(dst, `{"cells":`...), &b.row, e.WorkspaceColumn)
 	if err != nil {
 		return dst, objectError("print", object, err)

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -42,6 +44,8 @@ type format struct {
 	// include is what a table's rows carry.
 	include metav1.IncludeObjectPolicy
 	pretty  bool
+	// raw says that a list's table has timestamps for ages, and names its columns' fields.
+	raw bool
 }
 
 // negotiate finds the format that Kubernetes's handlers will choose too.
@@ -70,6 +74,7 @@ func negotiate(r *http.Request, request Request, scope *handlers.RequestScope) (
 		return f, nil
 	}
 	f.shape, f.include = shapeTable, cmp.Or(metav1.IncludeObjectPolicy(request.Query.Get("includeObject")), metav1.IncludeMetadata)
+	f.raw = request.Verb == VerbList && slices.Contains(chosen.Unrecognized, "cells") && strings.Contains(r.Header.Get("Accept"), "cells=raw")
 	if f.include != metav1.IncludeNone && f.include != metav1.IncludeMetadata && f.include != metav1.IncludeObject {
 		return format{}, apierrors.NewBadRequest(fmt.Sprintf("includeObject is %.100q: it must be None, Metadata or Object", f.include))
 	}

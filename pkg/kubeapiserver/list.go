@@ -44,7 +44,12 @@ func (l *textList) open() (err error) {
 	apiVersion, kind := l.listType()
 	head, field := appendTypeStart(l.item[:0], apiVersion, kind), "items"
 	if l.format.shape == shapeTable {
-		head, field = append(append(head, `,"columnDefinitions":`...), l.storage.details.Load().table.Headings(l.WorkspaceColumn)...), "rows"
+		convertor := l.storage.details.Load().table
+		headings := convertor.Headings(l.WorkspaceColumn)
+		if l.format.raw {
+			headings = convertor.RawHeadings(l.WorkspaceColumn)
+		}
+		head, field = append(append(head, `,"columnDefinitions":`...), headings...), "rows"
 	}
 
 	switch {

@@ -131,12 +131,14 @@ func TestAFailureToReadADefinitionIsNotKept(t *testing.T) {
 func TestAPIBindingsAddTheWideColumnsThatTheyLack(t *testing.T) {
 	view := newView(t)
 	view.custom("b", kcp.APIBindings.WithVersion("v1alpha2"), "APIBinding", widgetOpenAPI, `{"name":"PHASE","type":"string","jsonPath":".status.phase"}`)
+	const kind = `"apiVersion":"apis.kcp.io/v1alpha2","kind":"APIBinding"`
 	view.put("apibindings",
-		newObject(t, 1, `{"metadata":{"name":"a"},"spec":{"reference":{"export":{"path":"root:shop","name":"toys"}}},"status":{"phase":"Bound",`+
-			`"conditions":[{"type":"Ready","status":"True","reason":"Fine"},{"type":"APIExportValid","status":"False","reason":"APIExportNotFound"}]}}`),
-		newObject(t, 2, `{"metadata":{"name":"b"},"spec":{"reference":{"export":{"name":"local"}}}}`))
+		newObject(t, 1, `{`+kind+`,"metadata":{"name":"a"},"spec":{"reference":{"export":{"path":"root:shop","name":"toys"}}},"status":{"phase":"Binding","conditions":[`+
+			`{"type":"Ready","status":"False","reason":"WaitingForEstablished","severity":"Info"},`+
+			`{"type":"APIExportValid","status":"False","reason":"APIExportNotFound","severity":"Error"}]}}`),
+		newObject(t, 2, `{`+kind+`,"metadata":{"name":"b"},"spec":{"reference":{"export":{"name":"local"}}},"status":{"phase":"Bound"}}`))
 	serve(t, view).wantTable(t, "/apis/apis.kcp.io/v1alpha2/apibindings",
-		"Workspace|Name|PHASE|Export*|Reason*", "root:acme|a|Bound|root:shop:toys|APIExportNotFound", "root:acme|b|<nil>|local|<nil>")
+		"Workspace|Name|PHASE|Export*|Reason*", "root:acme|a|Binding|root:shop:toys|APIExportNotFound", "root:acme|b|Bound|local|<nil>")
 }
 
 func TestRowsCarryWhatIncludeObjectAsksFor(t *testing.T) {

@@ -36,6 +36,7 @@ func BuiltIn(kind schema.GroupVersionKind) *Convertor {
 		omitted = slices.IndexFunc(empty.ColumnDefinitions, func(c metav1.TableColumnDefinition) bool { return c.Name == "Data" })
 	}
 
+	raw := rawColumnsOf(kind.Kind, empty.ColumnDefinitions)
 	return newConvertor("built-in "+kind.String(), empty.ColumnDefinitions, func(dst []byte, row *Row) ([]byte, error) {
 		cells, err := printedCells(kind, row.object)
 		if err != nil {
@@ -48,12 +49,12 @@ func BuiltIn(kind schema.GroupVersionKind) *Convertor {
 			if i == omitted && row.member("data") == "" {
 				cell = "<omitted>"
 			}
-			if dst, err = appendValue(dst, cell); err != nil {
+			if dst, err = appendValue(dst, raw[i].cell(row, cell)); err != nil {
 				return dst, err
 			}
 		}
 		return dst, nil
-	})
+	}).showing(raw...)
 }
 
 func printedCells(kind schema.GroupVersionKind, data []byte) ([]any, error) {
@@ -74,5 +75,5 @@ func printedCells(kind schema.GroupVersionKind, data []byte) ([]any, error) {
 func defaultTable() *Convertor {
 	created := metav1.TableColumnDefinition{Name: "Created At", Type: "date", Description: metadataDocs["creationTimestamp"]}
 	return newConvertor("default", []metav1.TableColumnDefinition{nameHeading, created},
-		join(nameCell, columnCell(Column{Type: "string", JSONPath: AgeColumn.JSONPath})))
+		join(nameCell, columnCell(Column{Type: "string", JSONPath: AgeColumn.JSONPath}))).showing(rawName, rawColumn{jsonPath: AgeColumn.JSONPath})
 }

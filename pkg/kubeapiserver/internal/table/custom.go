@@ -41,6 +41,7 @@ func Shared(a, b []Column) []Column {
 // whose cost could grow exponentially, which a tenant could stall the server with.
 func Custom(resource schema.GroupResource, columns []Column) *Convertor {
 	headings, cells := []metav1.TableColumnDefinition{nameHeading}, []cellsFunc{nameCell}
+	raw := []rawColumn{rawName}
 	for _, column := range columns {
 		if _, err := tableconvertor.New([]Column{column}); err != nil {
 			break
@@ -49,15 +50,17 @@ func Custom(resource schema.GroupResource, columns []Column) *Convertor {
 			continue
 		}
 		headings, cells = append(headings, heading(column)), append(cells, columnCell(column))
+		raw = append(raw, rawColumn{jsonPath: column.JSONPath})
 	}
 	if resource == kcp.APIBindings {
 		for _, extra := range bindingColumns() {
 			if !slices.ContainsFunc(headings, func(h metav1.TableColumnDefinition) bool { return strings.EqualFold(h.Name, extra.heading.Name) }) {
 				headings, cells = append(headings, extra.heading), append(cells, extra.cell)
+				raw = append(raw, rawColumn{jsonPath: extra.jsonPath})
 			}
 		}
 	}
-	return newConvertor(fmt.Sprintf("custom %s %#v", resource, columns), headings, join(cells...))
+	return newConvertor(fmt.Sprintf("custom %s %#v", resource, columns), headings, join(cells...)).showing(raw...)
 }
 
 // Mixed returns the table for objects of several kinds.
@@ -65,7 +68,8 @@ func Mixed() *Convertor {
 	kind := Column{Name: "Kind", Type: "string", Description: "The kind of the object.", JSONPath: ".kind"}
 	return newConvertor("mixed",
 		append([]metav1.TableColumnDefinition{heading(kind), nameHeading, heading(AgeColumn)}, healthHeadings...),
-		join(columnCell(kind), nameCell, columnCell(AgeColumn), healthCells))
+		join(columnCell(kind), nameCell, columnCell(AgeColumn), healthCells)).
+		showing(rawColumn{jsonPath: kind.JSONPath}, rawName, rawColumn{jsonPath: AgeColumn.JSONPath})
 }
 
 func heading(column Column) metav1.TableColumnDefinition {
@@ -75,9 +79,16 @@ func heading(column Column) metav1.TableColumnDefinition {
 	return metav1.TableColumnDefinition{Name: column.Name, Type: column.Type, Format: column.Format, Description: column.Description, Priority: column.Priority}
 }
 
-// columnCell decodes as little as the column and the value allow: nothing, the
-// value, or the whole object.
 func columnCell(column Column) cellsFunc {
+	if column.Type == "date" {
+		return rawOr(printedCell(Column{Type: "string", JSONPath: column.JSONPath}), printedCell(column))
+	}
+	return printedCell(column)
+}
+
+// printedCell decodes as little as the column and the value allow: nothing, the
+// value, or the whole object.
+func printedCell(column Column) cellsFunc {
 	path := compilePath(column.JSONPath)
 	if path == nil {
 		return func(dst []byte, row *Row) ([]byte, error) {

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"time"
+
 	"github.com/tidwall/gjson"
 	metatable "k8s.io/apimachinery/pkg/api/meta/table"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +19,11 @@ var healthHeadings = []metav1.TableColumnDefinition{
 
 func healthCells(dst []byte, row *Row) ([]byte, error) {
 	status, since := health.Of(row.object), ""
-	if !status.Since.IsZero() {
+	switch {
+	case status.Since.IsZero():
+	case row.Raw:
+		since = status.Since.UTC().Format(time.RFC3339)
+	default:
 		since = metatable.ConvertToHumanReadableDateType(metav1.NewTime(status.Since))
 	}
 	dst = gjson.AppendJSONString(dst, string(status.State))

@@ -11,6 +11,9 @@ import (
 
 // Row is the object that cells are being read from. Reuse one for many objects.
 type Row struct {
+	// Raw asks for dates as timestamps. Reset clears it.
+	Raw bool
+
 	object    []byte
 	workspace string
 	// members are the top-level fields, so that no column has to scan past the

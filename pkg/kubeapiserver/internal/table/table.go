@@ -28,6 +28,7 @@ type Convertor struct {
 	columns                 []metav1.TableColumnDefinition
 	headings, withWorkspace []byte
 	cells                   cellsFunc
+	raw                     []rawColumn
 }
 
 // newConvertor takes a source that, with the headings, determines the cells.
