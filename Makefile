@@ -34,8 +34,9 @@ race:
 apidiff:
 	hack/apidiff.sh
 
-## lint: run go vet and golangci-lint
+## lint: run ESLint, go vet and golangci-lint; ESLint needs Node.js and npm
 lint:
+	hack/eslint.sh
 	go vet ./...
 	linter=$$($(TOOL) golangci-lint) && "$$linter" run ./...
 
