@@ -2,7 +2,7 @@
 // sends no click if the element that was pressed has been replaced by then.
 
 // A button that is held for longer must not keep old data on screen.
-const longestPress = 3000;
+const longestPress = 10_000;
 
 /** @type {Node | undefined} */
 let pressed;

@@ -3,7 +3,7 @@
 import { pathOf } from '../api/discovery.js';
 
 /** The search labels that stand for parameters, since kubectl can send only selectors. */
-const labels = { nameContains: 'name-contains', q: 'q', health: 'health', export: 'export', shards: 'shards', orderby: 'orderby' };
+const labels = { nameContains: 'name-contains', q: 'q', health: 'health', export: 'export', shards: 'shards', orderby: 'orderby', at: 'at' };
 
 /**
  * @param {import('../api/client.js').Client} client @param {import('../api/discovery.js').Resource} resource
@@ -11,8 +11,10 @@ const labels = { nameContains: 'name-contains', q: 'q', health: 'health', export
  */
 export function kubectlCommand(client, resource, namespace, params) {
   const terms = [params.labelSelector];
+  /** @type {Record<string, string | undefined>} */
+  const values = { ...params, at: client.options.at, orderby: params.orderby.replace(/\s+(asc|desc)\b/gi, (_, way) => `_${way.toLowerCase()}`) };
   for (const [name, label] of Object.entries(labels)) {
-    const value = name === 'orderby' ? params[name].replace(/\s+(asc|desc)\b/gi, (_, way) => `_${way.toLowerCase()}`) : params[name];
+    const value = values[name];
     if (!value) continue;
     const listed = value.includes(',') && ['orderby', 'shards', 'health'].includes(name);
     // No label can spell such a value.

@@ -22,11 +22,11 @@ export function overview({ client, catalog, user, signal }) {
   let fleet = { phase: 'loading', warnings: [] };
   /** @type {import('../api/follow.js').State<import('./sync.js').Stream[]>} */
   let streams = { phase: 'loading', warnings: [] };
+  const showsSync = user.fleetReader && !client.options.at;
 
   function render() {
     fresh.update(fleet);
-    const sync = user.fleetReader && card('Sync status', h('a', { href: href({ view: 'sync' }), 'data-key': 'streams' }, 'All streams'),
-      shardSummary(streams));
+    const sync = showsSync && card('Sync status', h('a', { href: href({ view: 'sync' }), 'data-key': 'streams' }, 'All streams'), shardSummary(streams));
     const { data } = fleet;
     if (!data) return fill(body, h('div.card.wide', {}, placeholder(fleet)), sync);
     // A tenant who may list no bindings is not shown empty charts of them.
@@ -41,7 +41,7 @@ export function overview({ client, catalog, user, signal }) {
     fleet = state;
     render();
   });
-  if (user.fleetReader) {
+  if (showsSync) {
     follow(client, syncSource, signal, (state) => {
       streams = state;
       render();

@@ -1,8 +1,8 @@
 // Any resource as the server's table: filtered, sorted and paged there, and kept live.
 
 import { as } from '../api/client.js';
-import { follow } from '../api/follow.js';
 import { allObjects } from '../app/navigation.js';
+import { follower, queryOf } from '../app/query.js';
 import { href, reference } from '../app/route.js';
 import { copyButton } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
@@ -52,13 +52,12 @@ function content({ resource, columns, rows, total }, route, fleetReader) {
 
 /** @param {import('../app/shell.js').Context} context @param {Route} route @returns {import('../app/shell.js').View} */
 export function resourceTable(context, route) {
-  const { client, catalog, user, signal } = context;
+  const { catalog, user } = context;
   /** @type {import('../api/follow.js').State<Page>} */
   let state = { phase: 'loading', warnings: [] };
   /** @type {Page | undefined} */
   let shown;
   let query = '';
-  let reading = new AbortController();
 
   const fresh = freshness();
   const filters = filterForm(fieldSuggester(context, route.resource));
@@ -91,22 +90,21 @@ export function resourceTable(context, route) {
     commandBar.hidden = !shown;
   }
 
+  const show = follower(context, (/** @type {typeof state} */ now) => {
+    if (now.data && state.data && now.data !== state.data) markChanges(now.data, state.data);
+    state = now;
+    render();
+  });
+
   /** @param {Route} next */
   function update(next) {
     route = next;
     for (const entry of shown?.rows ?? []) entry.changed = false;
-    const nextQuery = href({ ...next, open: '', tab: '' });
-    if (nextQuery === query) return render();
-    query = nextQuery;
+    if (queryOf(next) === query) return render();
+    query = queryOf(next);
     filters.update(next);
     rows.scrollTop = 0;
-    reading.abort();
-    reading = new AbortController();
-    follow(client, { read: (client) => read(client, catalog, next) }, AbortSignal.any([signal, reading.signal]), (now) => {
-      if (now.data && state.data && now.data !== state.data) markChanges(now.data, state.data);
-      state = now;
-      render();
-    });
+    show({ read: (client) => read(client, catalog, next) });
   }
 
   return {
