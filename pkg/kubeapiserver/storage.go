@@ -51,7 +51,9 @@ func (m *RESTManager) newStorage(gvr schema.GroupVersionResource, kind schema.Gr
 		s.namespaced = s.namespaced || served.Namespaced
 		s.clusterScoped = s.clusterScoped || !served.Namespaced
 	}
-	s.typed = s.builtIn() && !resource.Mixed && scheme.Scheme.Recognizes(kind)
+	// A Go type would drop the fields of a workspace's namesake of a plain cluster's built-in.
+	custom := slices.ContainsFunc(resource.Schemas, func(served *storage.Schema) bool { return served.Origin != storage.OriginBuiltIn })
+	s.typed = !custom && !resource.Mixed && scheme.Scheme.Recognizes(kind)
 	s.scope = handlers.RequestScope{
 		Namer:            handlers.ContextBasedNaming{Namer: meta.NewAccessor(), ClusterScoped: !s.namespaced},
 		Serializer:       storedVersionSerializer{scheme.Codecs},
