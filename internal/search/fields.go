@@ -63,7 +63,7 @@ func (p *parser) addField(term storage.FieldTerm) error {
 	case term.Op == storage.FieldIn && r.target.Resource == coreEvents && len(term.Path) == 1 && term.Path[0].Key == "source":
 		return errors.New("an event's source is in one of two fields: select on source.component or reportingComponent")
 	default:
-		r.filter.Fields = append(r.filter.Fields, term)
+		r.filter.Fields = append(r.filter.Fields, asInKubernetes(r.target.Resource, term))
 	}
 	return nil
 }
