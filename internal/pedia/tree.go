@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -25,13 +27,19 @@ var relations = resource{GroupVersionResource: allKinds.GroupVersion().WithResou
 // A tree is drawn once all its edges are read, so their number is bounded.
 const defaultTreeLimit, defaultTreeChunk = 200_000, 10_000
 
+// workloadDepth leads from a tenant's object through its copy, what an operator makes of that, a
+// Deployment and a ReplicaSet to the pods, or back.
+const workloadDepth = 6
+
 // treeCommand is one run of tree.
 type treeCommand struct {
 	*session
 	output       *outputFlags
 	dependencies bool
 	depth, width int
-	at           string
+	// deepens says that --depth was not given.
+	deepens bool
+	at      string
 }
 
 func newTreeCommand(s *session) *cobra.Command {
@@ -61,7 +69,7 @@ A format other than a table prints the edges themselves.`,
 	flags.StringVar(&t.at, "at", "", "Read the state at a past `TIME`, such as 2h or 2026-03-10T12:00:00Z.")
 	putInSection(flags, sectionPlace)
 	flags.BoolVar(&t.dependencies, "dependencies", false, "Show what the object depends on, and not what depends on it.")
-	flags.IntVar(&t.depth, "depth", 3, "Follow references `N` steps, at most 10.")
+	flags.IntVar(&t.depth, "depth", 3, "Follow references `N` steps, at most 10. The default is 6 from an object that is in a plain cluster or has a copy there.")
 	putInSection(flags, sectionFilter)
 
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -74,7 +82,7 @@ A format other than a table prints the edges themselves.`,
 		if err := s.connect(command.Context()); err != nil {
 			return err
 		}
-		args = splitSlash(args)
+		args, t.deepens = splitSlash(args), !flags.Changed("depth")
 		return s.explainScope(command.Context(), t.run(command.Context(), args[0], args[1]))
 	}
 	return command
@@ -142,6 +150,9 @@ func (t *treeCommand) run(ctx context.Context, typed, name string) error {
 	if t.dependencies {
 		query.Set("direction", "dependencies")
 	}
+	if t.deepens && (storage.IsPlainCluster(root.Workspace) || !t.dependencies && t.hasCopy(ctx, query)) {
+		query.Set("depth", strconv.Itoa(workloadDepth))
+	}
 	p := newPrinter(t.Out, t.output)
 	if err := p.begin(relations, false); err != nil {
 		return err
@@ -161,6 +172,15 @@ func (t *treeCommand) run(ctx context.Context, typed, name string) error {
 		return err
 	}
 	return errors.Join(p.finish(), p.noteCut(t.ErrOut, meta))
+}
+
+// hasCopy looks at the first of the root's own dependents. The request that follows reports any failure.
+func (t *treeCommand) hasCopy(ctx context.Context, query url.Values) bool {
+	nearest := maps.Clone(query)
+	nearest.Set("depth", "1")
+	nearest.Set("limit", "500")
+	body, _ := t.client.quiet().get(ctx, relations.path(""), nearest, acceptJSON)
+	return gjson.GetBytes(body, `items.#(type=="`+reference.CopyOf+`")`).Exists()
 }
 
 // getRoot fills in an object's workspace, plain name and health.

@@ -26,6 +26,7 @@ const (
 	Type       = "type"
 	Grants     = "grants"
 	References = "references"
+	CopyOf     = "copy-of"
 	// Serves names no object. It is an APIBinding's note of a resource that it has
 	// bound, by which that resource's objects find their binding.
 	Serves = "serves"
@@ -42,7 +43,7 @@ const gatewayGroup = "gateway.networking.k8s.io"
 
 // Of returns the references in an object's content, but for those that its row
 // holds in any case: its owners, its binding and its parent. Most objects have
-// none, and only their first bytes are read.
+// none, and only their first bytes are read, or in a plain cluster their metadata.
 func Of(body []byte, cluster string) []storage.ObjectReference {
 	group := groupOf(gjson.GetBytes(body, "apiVersion").Str)
 	kind := func() string { return gjson.GetBytes(body, "kind").Str }
@@ -55,7 +56,27 @@ func Of(body []byte, cluster string) []storage.ObjectReference {
 	case gatewayGroup, "gateway.networking.x-k8s.io":
 		found = ofGatewayAPI(gjson.GetBytes(body, "spec"))
 	}
+	if storage.IsPlainCluster(cluster) {
+		found = append(found, originOf(gjson.GetBytes(body, "metadata"), group, kind)...)
+	}
 	return distinct(found)
+}
+
+// originOf reads the marks that kcp's api-syncagent puts on a copy. Its early releases
+// had all three as labels. The origin has the copy's kind unless the agent renames that.
+func originOf(metadata gjson.Result, group string, kind func() string) []storage.ObjectReference {
+	const prefix = `syncagent\.kcp\.io/remote-object-`
+	cluster := metadata.Get("labels." + prefix + "cluster").Str
+	// Operators pass labels and annotations on to what they make of a copy.
+	if cluster == "" || storage.IsPlainCluster(cluster) || metadata.Get("ownerReferences.#(controller==true)").Exists() {
+		return nil
+	}
+	mark := func(name string) string {
+		return strings.Clone(cmp.Or(metadata.Get("annotations."+prefix+name).Str, metadata.Get("labels."+prefix+name).Str))
+	}
+	return []storage.ObjectReference{{
+		Type: CopyOf, Group: group, Kind: kind(), Workspace: strings.Clone(cluster), Namespace: mark("namespace"), Name: mark("name"),
+	}}
 }
 
 func to(referenceType string, resource schema.GroupResource, workspace, name string) storage.ObjectReference {

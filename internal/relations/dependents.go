@@ -14,7 +14,7 @@ import (
 )
 
 // crossing are the types of reference that can lead to another workspace.
-var crossing = []string{reference.Binds, reference.Selects, reference.Type, reference.Parent}
+var crossing = []string{reference.Binds, reference.Selects, reference.Type, reference.Parent, reference.CopyOf}
 
 // targets are the objects whose dependents are looked for.
 type targets struct {
@@ -26,7 +26,8 @@ type targets struct {
 }
 
 // dependentsOf has a stage for each place where a dependent can be: in any workspace
-// for an export or a workspace type, in its own for a Workspace, and beside the object.
+// for an export or a workspace type, in its own for a Workspace, beside the object,
+// and in a plain cluster.
 func (w *walk) dependentsOf(frontier []End) []stage {
 	t := &targets{w, map[Name]End{}, map[string][]End{}, map[schema.GroupResource][]End{}, map[string][]*storage.Node{}}
 	for _, end := range frontier {
@@ -43,6 +44,7 @@ func (w *walk) dependentsOf(frontier []End) []stage {
 		t.anywhere(storage.Mentions{Names: types}, isOneOf(reference.Type), kcp.Workspaces),
 		t.children,
 		t.neighbours,
+		t.copies,
 	}
 }
 

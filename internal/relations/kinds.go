@@ -16,10 +16,13 @@ type Kinds struct {
 	versions   []schema.GroupVersionResource
 	byResource map[schema.GroupResource]*kind
 	byKind     map[schema.GroupKind]*kind
+	// bound are those that the workspace has from a provider.
+	bound []*kind
 }
 
 type kind struct {
 	resource   schema.GroupResource
+	name       string
 	versions   []schema.GroupVersionResource
 	namespaced bool
 	// certain says that the workspace has the resource, so that an object which is not found is missing.
@@ -33,8 +36,10 @@ func NewKinds(served, possible []*storage.Schema) *Kinds {
 	for i, s := range slices.Concat(served, possible) {
 		known := k.byResource[s.Resource]
 		if known == nil {
-			known = &kind{resource: s.Resource, namespaced: s.Namespaced, certain: i < len(served)}
-			k.byResource[s.Resource] = known
+			known = &kind{resource: s.Resource, name: s.Kind, namespaced: s.Namespaced, certain: i < len(served)}
+			if k.byResource[s.Resource] = known; known.certain && s.Origin == storage.OriginBound {
+				k.bound = append(k.bound, known)
+			}
 		}
 		if name := (schema.GroupKind{Group: s.Resource.Group, Kind: s.Kind}); k.byKind[name] == nil {
 			k.byKind[name] = known

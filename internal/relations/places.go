@@ -21,6 +21,8 @@ type places struct {
 	byCluster map[string]*storage.Node
 	// byPath holds those at each path that was looked for, the newest first.
 	byPath map[string][]*storage.Node
+	// plain is nil until the plain clusters have been looked for.
+	plain []string
 }
 
 // load looks up the workspaces that references name, by cluster names or paths.

@@ -21,7 +21,7 @@ type resolver struct {
 }
 
 func newResolver(graph storage.Graph, view View) *resolver {
-	return &resolver{graph, view, places{graph, map[string]*storage.Node{}, map[string][]*storage.Node{}}}
+	return &resolver{graph, view, places{graph: graph, byCluster: map[string]*storage.Node{}, byPath: map[string][]*storage.Node{}}}
 }
 
 // link is a reference whose workspace and resource have been worked out.
@@ -68,7 +68,7 @@ func (r *resolver) links(ctx context.Context, nodes []*storage.Node, wanted func
 	for i := range links {
 		r.locate(&links[i])
 	}
-	return links, nil
+	return links, r.findOrigins(ctx, links)
 }
 
 // serves goes by the resource too, since a workspace may have several bindings to one export.
@@ -80,6 +80,9 @@ func serves(binding, node *storage.Node) bool {
 
 func (r *resolver) locate(l *link) {
 	l.to = End{Name: Name{Cluster: l.from.Cluster, Namespace: cmp.Or(l.Namespace, l.from.Namespace), Name: l.Name}, Path: l.from.Path}
+	if l.Type == reference.CopyOf {
+		l.to.Namespace = l.Namespace
+	}
 	if l.Workspace != "" {
 		if l.to.Cluster, l.to.Path = r.places.find(l.Workspace); l.to.Cluster == "" {
 			l.to.Path = cmp.Or(l.Path, l.to.Path)

@@ -39,7 +39,7 @@ WHERE o.preferred AND o.namespace = '';
 CREATE VIEW kcpedia.relations AS
 SELECT m.type, m.cluster, m.path, m.api_group, m.resource, m.namespace, m.name,
     place.cluster AS to_cluster, coalesce(place.path, m.to_path, spelled.path) AS to_path,
-    m.to_api_group, coalesce(kind.resource, m.to_resource) AS to_resource, coalesce(kind.kind, m.to_kind) AS to_kind,
+    coalesce(kind.api_group, m.to_api_group) AS to_api_group, coalesce(kind.resource, m.to_resource) AS to_resource, coalesce(kind.kind, m.to_kind) AS to_kind,
     target.namespace AS to_namespace, m.to_name, m.to_uid,
     kind.resource IS NOT NULL
         -- Each shard defines these roles for all of its workspaces, and they are not mirrored.
@@ -56,7 +56,7 @@ SELECT m.type, m.cluster, m.path, m.api_group, m.resource, m.namespace, m.name,
                     AND (t.res, t.cluster, t.namespace) = (r.id, place.cluster, target.namespace) AND t.preferred AND t.uid = coalesce(m.to_uid, t.uid)
                     AND b.doc #>> '{metadata,name}' = m.to_name
                 OFFSET 0) t
-            WHERE (r.api_group, r.resource) = (m.to_api_group, kind.resource)) AS missing
+            WHERE (r.api_group, r.resource) = (kind.api_group, kind.resource)) AS missing
 FROM kcpedia_store.mentions m
 -- As in kcp, a path may start with any cluster's name, and of two workspaces at one path the newer counts.
 CROSS JOIN LATERAL (
@@ -74,12 +74,14 @@ LEFT JOIN LATERAL (
      ORDER BY c.created_at DESC, c.cluster DESC LIMIT 1)
     LIMIT 1
 ) place (cluster, path) ON true
--- A workspace that is gone counts as serving what root does.
+-- A workspace that is gone counts as serving what root does. A plain cluster serves only its own APIs, and
+-- the origin of a copy may be bound under another group.
 LEFT JOIN LATERAL (
-    SELECT s.resource, s.kind, s.namespaced
+    SELECT a.api_group, s.resource, s.kind, s.namespaced
     FROM kcpedia_store.apis a JOIN kcpedia_store.stored_schemas s ON s.id = a.schema_id
-    WHERE a.cluster IN ('', coalesce(place.cluster, 'root')) AND a.api_group = m.to_api_group AND (a.resource = m.to_resource OR s.kind = m.to_kind)
-    ORDER BY a.cluster, a.resource LIMIT 1
+    WHERE a.cluster IN ('', coalesce(place.cluster, 'root')) AND (a.cluster <> '' OR coalesce(place.cluster, '') NOT LIKE 'k8s:%')
+        AND (a.api_group = m.to_api_group OR m.type = 'copy-of' AND a.export_name <> '') AND (a.resource = m.to_resource OR s.kind = m.to_kind)
+    ORDER BY a.api_group <> m.to_api_group, a.cluster, a.resource LIMIT 1
 ) kind ON true
 CROSS JOIN LATERAL (SELECT CASE WHEN NOT kind.namespaced THEN '' ELSE coalesce(m.to_namespace, m.namespace) END) target (namespace)
 UNION ALL
@@ -98,7 +100,7 @@ DECLARE
     described record;
 BEGIN
     FOR described IN SELECT * FROM (VALUES
-        ('type', 'What the reference means: owner, binds, served-by, exports, selects, parent, type, grants or references.'),
+        ('type', 'What the reference means: owner, binds, served-by, exports, selects, parent, type, grants, references or copy-of.'),
         ('cluster', 'The logical cluster of the object that has the reference.'),
         ('path', 'The path of that object''s workspace.'),
         ('api_group', 'That object''s API group. Empty for the core group.'),
