@@ -155,7 +155,7 @@ func (c *Client) roundTripper(ctx context.Context) (http.RoundTripper, error) {
 	config.UserAgent = cmp.Or(config.UserAgent, "kcpedia")
 	tlsConfig, err := rest.TLSConfigFor(config)
 	if err != nil {
-		return nil, fmt.Errorf("load the certificates for kcp: %w", err)
+		return nil, fmt.Errorf("load the certificates: %w", err)
 	}
 	transport := &http.Transport{
 		Proxy:               config.Proxy,
@@ -181,7 +181,10 @@ func (c *Client) roundTripper(ctx context.Context) (http.RoundTripper, error) {
 	transport.DialContext = c.guard.counting(transport.DialContext)
 	wrapped, err := rest.HTTPWrappersForConfig(config, transport)
 	if err != nil {
-		return nil, fmt.Errorf("load the credentials for kcp: %w", err)
+		return nil, fmt.Errorf("load the credentials: %w", err)
+	}
+	if config.ExecProvider != nil {
+		wrapped = abandonable{wrapped}
 	}
 	if c.transport != nil {
 		c.transport.CloseIdleConnections()

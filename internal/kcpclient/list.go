@@ -11,11 +11,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 // Collection is one version of a resource, in one logical cluster or in all.
 type Collection struct {
-	// Cluster is empty for all of the shard's.
+	// Cluster is empty for all of the shard's. That of a plain cluster is no part of the URL.
 	Cluster  string
 	Resource schema.GroupVersionResource
 	// Identity is the identity hash of a bound resource.
@@ -36,7 +38,9 @@ func (c Collection) ObjectPath(name string) string { return c.Path() + "/" + url
 
 func groupVersionPath(cluster string, gv schema.GroupVersion) string {
 	path := "/clusters/*"
-	if cluster != "" {
+	if storage.IsPlainCluster(cluster) {
+		path = ""
+	} else if cluster != "" {
 		path = "/clusters/" + url.PathEscape(cluster)
 	}
 	if gv.Group == "" {

@@ -33,7 +33,8 @@ const (
 
 // Configuration is a file that has been checked.
 type Configuration struct {
-	Rules storage.Rules
+	Clusters []Cluster
+	Rules    storage.Rules
 }
 
 // Load reads a file, and reports every mistake in it on a line of its own.
@@ -61,9 +62,10 @@ func Parse(name string, content []byte) (Configuration, error) {
 		return Configuration{}, err
 	}
 	var configuration Configuration
-	if top, ok := root.mapping("apiVersion", "kind", "rules"); ok {
+	if top, ok := root.mapping("apiVersion", "kind", "clusters", "rules"); ok {
 		top["apiVersion"].mustBe(APIVersion)
 		top["kind"].mustBe(Kind)
+		configuration.Clusters = r.clusters(top["clusters"])
 		for _, rule := range top["rules"].list(maxRules) {
 			configuration.Rules = append(configuration.Rules, r.rule(rule))
 		}
@@ -89,7 +91,7 @@ func (r *reader) onlyDocument(content []byte) (root field, err error) {
 			continue
 		}
 		if root.node != nil {
-			return root, fmt.Errorf("%s:%d: a second document starts here: put all the rules in one", r.file, next.line)
+			return root, fmt.Errorf("%s:%d: a second document starts here: put all the clusters and rules in one", r.file, next.line)
 		}
 		root = next
 	}
