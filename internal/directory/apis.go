@@ -18,7 +18,7 @@ import (
 // Resource is one resource as a set of clusters serves it.
 type Resource struct {
 	// Schemas are distinct, and the oldest is first. Where the resource is a
-	// built-in or one of kcp's, no tenant's schema is among them.
+	// built-in of kcp or one of its own, no tenant's schema is among them.
 	Schemas []*storage.Schema
 	// Versions are those of any schema, the oldest's preferred one first.
 	Versions []string
@@ -119,8 +119,11 @@ func (d *Directory) SchemaIDs() map[string]bool {
 
 func (d *Directory) apiListsOf(clusters []string) []*apiList {
 	distinct := make(map[*apiList]struct{}, 8)
-	for _, shared := range d.catalog.shared {
-		distinct[shared] = struct{}{}
+	// What every workspace of kcp serves, a plain cluster need not.
+	if len(clusters) == 0 || slices.ContainsFunc(clusters, func(cluster string) bool { return !storage.IsPlainCluster(cluster) }) {
+		for _, shared := range d.catalog.shared {
+			distinct[shared] = struct{}{}
+		}
 	}
 	for _, cluster := range clusters {
 		for _, placed := range d.placements(cluster) {
@@ -162,7 +165,7 @@ func NewAPIs(apis []storage.API) *APIs {
 		if last == nil || last.GroupResource() != api.Schema.Resource {
 			last = &Resource{}
 			resources = append(resources, last)
-		} else if seen[api.Schema.ID] || api.Schema.Origin.Precedence() != last.Schemas[0].Origin.Precedence() {
+		} else if seen[api.Schema.ID] || displaces(last.Schemas[0], api.Schema) {
 			continue
 		}
 		seen[api.Schema.ID] = true
@@ -174,6 +177,11 @@ func NewAPIs(apis []storage.API) *APIs {
 		}
 	}
 	return indexResources(resources)
+}
+
+// displaces reports whether a schema keeps a later one of the same name out of a union.
+func displaces(first, later *storage.Schema) bool {
+	return first.Origin.Precedence() != later.Origin.Precedence() && !strings.HasPrefix(first.ID, storage.PlainSchemaPrefix)
 }
 
 func indexResources(resources []*Resource) *APIs {

@@ -59,7 +59,7 @@ func (d *Directory) Ready() error {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
 	loaded := d.workspaces.loaded && d.catalog.loaded && d.statuses.Load() != nil
-	if loaded && len(d.workspaces.byCluster) > 0 && len(d.catalog.shared) > 0 {
+	if loaded && len(d.workspaces.byCluster) > 0 && (len(d.catalog.shared) > 0 || d.workspaces.above[storage.PlainRoot] > 0) {
 		return nil
 	}
 	if err := d.DatabaseError(); err != nil {

@@ -13,6 +13,11 @@ import (
 func (d *Directory) Shards() []string {
 	d.mu.RLock()
 	shards := slices.Collect(maps.Keys(d.catalog.shared))
+	for _, workspace := range d.workspaces.byCluster {
+		if storage.IsPlainCluster(workspace.Cluster) {
+			shards = append(shards, workspace.Shard)
+		}
+	}
 	d.mu.RUnlock()
 	if snapshot := d.statuses.Load(); snapshot != nil {
 		for _, status := range snapshot.behind {

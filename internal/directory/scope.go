@@ -62,7 +62,14 @@ func (s Scope) All() bool { return s.Name == "" }
 func (s Scope) Single() bool { return s.Name != "" && !s.Subtree }
 
 // ByPath reports whether what the scope covers depends on workspaces' paths.
-func (s Scope) ByPath() bool { return s.Subtree || strings.Contains(s.Name, ":") }
+func (s Scope) ByPath() bool {
+	return !storage.IsPlainCluster(s.Name) && (s.Subtree || strings.Contains(s.Name, ":"))
+}
+
+// touches reports whether a shard can hold any of the scope. None is both kcp's and a plain cluster.
+func (s Scope) touches(shard string) bool {
+	return s.All() || storage.IsPlainCluster(s.Name) == storage.IsPlainCluster(shard)
+}
 
 // Resolved is a scope whose workspace exists. The zero Resolved is *.
 type Resolved struct {
@@ -112,6 +119,11 @@ func (d *Directory) ResolveAt(ctx context.Context, scope Scope, revision int64) 
 	}
 	if err != nil {
 		return Resolved{}, fmt.Errorf("look up workspace %q: %w", scope.Name, err)
+	}
+	if workspace.Cluster == "" {
+		d.mu.RLock()
+		workspace, _ = d.workspaces.implied(path)
+		d.mu.RUnlock()
 	}
 	if workspace.Cluster == "" {
 		return Resolved{}, fmt.Errorf("%w %q", ErrUnknownWorkspace, scope.Name)

@@ -58,10 +58,10 @@ func (d *Directory) Warnings(covered Coverage) []string {
 	var behind []storage.StreamStatus
 	for i, status := range snapshot.behind {
 		stream := status.Stream
-		onShard := shards == nil || shards[stream.Shard]
+		onShard := shards[stream.Shard] || shards == nil && covered.Scope.touches(stream.Shard)
 		switch resource := stream.Resource.GroupResource(); {
 		case resource == kcp.Workspaces && covered.Scope.ByPath() && (onShard || !covered.Restricted),
-			onShard && (resource.Empty() || resource == kcp.APIBindings),
+			onShard && (resource.Empty() || resource == kcp.APIBindings || followsAPIs(stream)),
 			onShard && slices.Contains(covered.Resources, stream.Resource) &&
 				(identities == nil || stream.Identity == "" || identities[stream.Identity]):
 			behind = append(behind, status)
@@ -72,6 +72,11 @@ func (d *Directory) Warnings(covered Coverage) []string {
 		}
 	}
 	return warnings
+}
+
+// followsAPIs reports whether a stream is the one whose status is that of a plain cluster's discovery.
+func followsAPIs(stream storage.Stream) bool {
+	return storage.IsPlainCluster(stream.Shard) && stream.Resource == LogicalClusters
 }
 
 // reach returns the shards and export identities that a response can touch, or
@@ -112,7 +117,11 @@ func describe(behind []storage.StreamStatus) string {
 		if status.Phase == storage.PhaseStale {
 			state = "are stale"
 		}
-		if name := status.Stream.Resource.GroupResource().String(); name != "" && !slices.Contains(names, name) {
+		name := status.Stream.Resource.GroupResource().String()
+		if followsAPIs(status.Stream) {
+			name = "APIs"
+		}
+		if name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

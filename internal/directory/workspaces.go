@@ -22,6 +22,9 @@ type Workspace struct {
 	Shard   string
 	Phase   string
 	Created time.Time
+	// standIn says that the syncer made the LogicalCluster up, as for a plain cluster.
+	// The workspaces above such a one need not be in the mirror.
+	standIn bool
 }
 
 // WorkspaceOf reads a mirrored LogicalCluster.
@@ -32,6 +35,7 @@ func WorkspaceOf(object *storage.Object) Workspace {
 		Shard:   object.Shard,
 		Phase:   gjson.GetBytes(object.Body, "status.phase").Str,
 		Created: gjson.GetBytes(object.Body, "metadata.creationTimestamp").Time(),
+		standIn: gjson.GetBytes(object.Body, `metadata.annotations.kcpedia\.io/stand-in`).Exists(),
 	}
 }
 
@@ -104,10 +108,12 @@ type workspaceIndex struct {
 	loaded    bool
 	byCluster map[string]Workspace
 	byPath    map[string][]string
+	// above counts the stand-ins below each path.
+	above map[string]int
 }
 
 func newWorkspaceIndex() workspaceIndex {
-	return workspaceIndex{byCluster: map[string]Workspace{}, byPath: map[string][]string{}}
+	return workspaceIndex{byCluster: map[string]Workspace{}, byPath: map[string][]string{}, above: map[string]int{}}
 }
 
 // put reports whether anything changed.
@@ -116,6 +122,7 @@ func (x *workspaceIndex) put(workspace Workspace) bool {
 		return false
 	}
 	x.remove(workspace.Cluster)
+	x.countAbove(workspace, 1)
 	x.byCluster[workspace.Cluster] = workspace
 	x.byPath[workspace.Path] = append(x.byPath[workspace.Path], workspace.Cluster)
 	return true
@@ -126,6 +133,7 @@ func (x *workspaceIndex) remove(cluster string) bool {
 	if !ok {
 		return false
 	}
+	x.countAbove(old, -1)
 	delete(x.byCluster, cluster)
 	x.byPath[old.Path] = slices.DeleteFunc(x.byPath[old.Path], func(c string) bool { return c == cluster })
 	if len(x.byPath[old.Path]) == 0 {
@@ -134,8 +142,33 @@ func (x *workspaceIndex) remove(cluster string) bool {
 	return true
 }
 
+func (x *workspaceIndex) countAbove(workspace Workspace, delta int) {
+	for i := 0; workspace.standIn && i < len(workspace.Path); i++ {
+		if path := workspace.Path[:i]; workspace.Path[i] == ':' {
+			if x.above[path] += delta; x.above[path] == 0 {
+				delete(x.above, path)
+			}
+		}
+	}
+}
+
+// implied returns an empty workspace for a path that only has others below it, as k8s does.
+func (x *workspaceIndex) implied(path string) (Workspace, bool) {
+	if x.above[path] == 0 {
+		return Workspace{}, false
+	}
+	return Workspace{Cluster: path, Path: path}, true
+}
+
 func (x *workspaceIndex) lookup(name string) (Workspace, bool) {
 	name = kcp.ExpandHome(name)
+	if workspace, ok := x.mirrored(name); ok {
+		return workspace, true
+	}
+	return x.implied(name)
+}
+
+func (x *workspaceIndex) mirrored(name string) (Workspace, bool) {
 	first, rest, isPath := strings.Cut(name, ":")
 	top, ok := x.byCluster[first]
 	if !isPath {

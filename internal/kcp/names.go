@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 // RootCluster is the logical cluster at the top of the tree, which holds the Shards.
@@ -29,8 +31,8 @@ var (
 	ClusterRoleBindings = schema.GroupResource{Group: "rbac.authorization.k8s.io", Resource: "clusterrolebindings"}
 )
 
-// IsSystemCluster reports whether a logical cluster is one of a shard's own,
-// which are never mirrored or served.
+// IsSystemCluster reports whether a logical cluster is never mirrored from kcp: it is
+// one of a shard's own, or a tenant has given it a name that is kept for plain clusters.
 func IsSystemCluster(cluster string) bool {
-	return strings.HasPrefix(cluster, "system:")
+	return strings.HasPrefix(cluster, "system:") || storage.IsPlainCluster(cluster)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/internal/kcpclient"
+	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 // TokenReviewer implements [authn.KCP]. Root needs no mirror.
@@ -20,7 +21,7 @@ func (p *Policy) TokenReviewer(ctx context.Context, cluster string) (authn.Token
 			return nil, err
 		}
 		workspace, ok := p.directory.Workspace(cluster)
-		if !ok {
+		if !ok || storage.IsPlainCluster(cluster) {
 			return nil, authn.ErrNoWorkspace
 		}
 		s := p.shards.Get(workspace.Shard)
@@ -44,7 +45,7 @@ func (p *Policy) ScopeCluster(ctx context.Context, text string) (string, error) 
 		return "", err
 	}
 	workspace, ok := p.directory.Lookup(scope.Name)
-	if !ok {
+	if !ok || storage.IsPlainCluster(workspace.Cluster) {
 		return "", authn.ErrNoWorkspace
 	}
 	return workspace.Cluster, nil

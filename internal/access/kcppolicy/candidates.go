@@ -6,6 +6,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/access/rbac"
 	"github.com/kcpedia/kcpedia/internal/access/review"
 	"github.com/kcpedia/kcpedia/internal/directory"
+	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 // candidate is a workspace and the rules that may be the caller's in it. It only
@@ -75,7 +76,7 @@ func (p *Policy) candidates(who *tenant, scope directory.Resolved, only []string
 	found := make([]candidate, 0, len(clusters))
 	for _, cluster := range slices.Compact(clusters) {
 		workspace, ok := p.directory.Workspace(cluster)
-		if !ok || !scope.Contains(workspace) {
+		if !ok || storage.IsPlainCluster(cluster) || !scope.Contains(workspace) {
 			continue
 		}
 		on, ok := shards[workspace.Shard]

@@ -120,7 +120,9 @@ func (p *Policy) Run(ctx context.Context) {
 
 	inRoot := storage.Filter{Workspaces: []storage.WorkspaceTerm{{Clusters: []string{kcp.RootCluster}}}}
 	follow(p.shards, inRoot, kcp.Shards.WithVersion("v1alpha1"))
-	follow(p.rbac, storage.Filter{}, rbac.Resources...)
+	// A plain cluster's roles are about that cluster's users, whatever their names.
+	inKCP := storage.Filter{Workspaces: []storage.WorkspaceTerm{{Under: []string{storage.PlainRoot}, Not: true}}}
+	follow(p.rbac, inKCP, rbac.Resources...)
 	if !synced() {
 		return
 	}
@@ -232,7 +234,7 @@ func (p *Policy) resolve(ctx context.Context, text string) (directory.Resolved, 
 	// Memory alone answers: a read of the database for only the missing ones
 	// would fail, and take time, in ways that tell them from the hidden ones.
 	workspace, ok := p.directory.Lookup(scope.Name)
-	if !ok {
+	if !ok || storage.IsPlainCluster(workspace.Cluster) {
 		return directory.Resolved{}, access.UnknownScope(text)
 	}
 	return directory.Resolved{Scope: scope, Workspace: workspace}, nil

@@ -89,6 +89,9 @@ func hasRowsOfResource(table string) string {
 func (s *Store) LastWorkspace(ctx context.Context, name string) (cluster, path string, err error) {
 	err = s.read(ctx, 0, func(session *session, _ bounds) error {
 		first, rest, isPath := strings.Cut(escape(name), ":")
+		if storage.IsPlainCluster(name) {
+			first, isPath = escape(name), false
+		}
 		cluster, path = first, first
 		found, err := session.one(ctx, "SELECT path FROM kcpedia_store.workspaces WHERE cluster = $1", []any{first}, &path)
 		switch {

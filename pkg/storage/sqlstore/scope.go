@@ -48,7 +48,12 @@ func (f *scopeFinder) find(ctx context.Context, filter storage.Filter) (clusters
 func (f *scopeFinder) clustersOf(ctx context.Context, term storage.WorkspaceTerm) ([]string, error) {
 	paths := mapStrings(slices.Concat(term.Paths, term.Under), escape)
 	linked, err := f.engine.clustersAt(ctx, f.session, paths, mapStrings(term.Under, escape))
-	// A cluster that no Workspace has named has its own name for a path.
-	unlinked := slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, ":") })
+	if err == nil && slices.Contains(term.Under, storage.PlainRoot) {
+		var plain []string
+		plain, err = column[string](ctx, f.session, "SELECT cluster FROM kcpedia_store.cluster_origins WHERE cluster > $1 AND cluster < $2", storage.PlainRoot+":", storage.PlainRoot+";")
+		linked = append(linked, plain...)
+	}
+	// A cluster that no Workspace has named has its own name for a path, and so has a plain one.
+	unlinked := slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, ":") && !storage.IsPlainCluster(path) })
 	return intersect(nil, false, slices.Concat(linked, unlinked, mapStrings(term.Clusters, keyText))), err
 }
