@@ -20,6 +20,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/kubeconfig"
 	"github.com/kcpedia/kcpedia/internal/syncer"
 	syncercommand "github.com/kcpedia/kcpedia/internal/syncer/command"
+	"github.com/kcpedia/kcpedia/internal/syncer/source"
 )
 
 type serveOptions struct {
@@ -42,7 +43,8 @@ func newServeCommand() *cobra.Command {
 It listens on loopback only, and writes a kubeconfig that may read everything.
 kcp's own users may also come with their bearer tokens, or with client certificates given their CA,
 and see what kcp would show them.`,
-		Example:           "  kcpedia serve --kcp-kubeconfig .kcp/admin.kubeconfig",
+		Example: `  kcpedia serve --kcp-kubeconfig .kcp/admin.kubeconfig
+  kcpedia serve --kcp-kubeconfig provider.kubeconfig --api-export root:providers:widgets`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -103,7 +105,7 @@ func (o *serveOptions) run(ctx context.Context, out *console) error {
 	if err := errors.Join(err, o.validate()); err != nil {
 		return err
 	}
-	root, err := kubeconfig.LoadKCP(klog.NewContext(ctx, out.logger()), o.server.KCPKubeconfig, o.server.KCPContext)
+	root, err := o.mirror.LoadKCP(klog.NewContext(ctx, out.logger()), o.server.KCPKubeconfig, o.server.KCPContext)
 	if err != nil {
 		return err
 	}
@@ -131,7 +133,7 @@ func (o *serveOptions) run(ctx context.Context, out *console) error {
 		return err
 	}
 	// Run retries any other failure.
-	if err := mirror.CheckSource(klog.NewContext(ctx, out.logger())); errors.Is(err, syncer.ErrWrongSource) {
+	if err := mirror.CheckSource(klog.NewContext(ctx, out.logger())); source.IsFinal(err) {
 		return err
 	}
 	if err := announceDrops(ctx, out, mirror); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -150,7 +151,8 @@ func (d *Directory) readCatalog(ctx context.Context) error {
 // workspace's own shard wins: a tenant can make a cluster of its name on another.
 func (d *Directory) placements(cluster string) []placement {
 	all := d.catalog.clusters[cluster]
-	if len(all) > 1 {
+	// In a provider's mirror, a consumer is on one shard for each export that it binds.
+	if len(all) > 1 && !kcp.IsExportShard(all[0].shard) {
 		shard := d.workspaces.byCluster[cluster].Shard
 		if i := slices.IndexFunc(all, func(placed placement) bool { return placed.shard == shard }); i >= 0 {
 			return all[i : i+1]

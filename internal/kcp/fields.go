@@ -23,6 +23,8 @@ type BoundResource struct {
 	Resource  schema.GroupResource
 	Identity  string
 	SchemaUID string
+	// SchemaName is that of the APIResourceSchema, in the export's workspace.
+	SchemaName string
 	// Virtual says that the objects are not stored on the binding's shard.
 	Virtual bool
 }
@@ -32,10 +34,11 @@ func BoundResources(binding []byte) []BoundResource {
 	var bound []BoundResource
 	for _, r := range gjson.GetBytes(binding, "status.boundResources").Array() {
 		bound = append(bound, BoundResource{
-			Resource:  schema.GroupResource{Group: r.Get("group").Str, Resource: r.Get("resource").Str},
-			Identity:  r.Get("schema.identityHash").Str,
-			SchemaUID: r.Get("schema.UID").Str,
-			Virtual:   len(r.Get("storageVersions").Array()) == 0,
+			Resource:   schema.GroupResource{Group: r.Get("group").Str, Resource: r.Get("resource").Str},
+			Identity:   r.Get("schema.identityHash").Str,
+			SchemaUID:  r.Get("schema.UID").Str,
+			SchemaName: r.Get("schema.name").Str,
+			Virtual:    len(r.Get("storageVersions").Array()) == 0,
 		})
 	}
 	return bound

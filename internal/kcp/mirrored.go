@@ -40,6 +40,9 @@ func (e MirroredExport) OwnsShard(shard string) bool { return strings.HasPrefix(
 // ProviderShard names the shard that stands for the workspace of a mirrored export.
 func ProviderShard(cluster string) string { return "workspace@" + cluster }
 
+// IsExportShard reports whether a shard is an export's endpoint or workspace.
+func IsExportShard(name string) bool { return strings.Contains(name, "@") }
+
 // IsShardName reports whether a name can be that of one of kcp's Shards, which
 // those that kcpedia gives to its other sources cannot.
 func IsShardName(name string) bool { return !strings.ContainsAny(name, ":@") }

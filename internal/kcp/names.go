@@ -17,6 +17,7 @@ var (
 	APIBindings             = schema.GroupResource{Group: "apis.kcp.io", Resource: "apibindings"}
 	APIExports              = schema.GroupResource{Group: "apis.kcp.io", Resource: "apiexports"}
 	APIExportEndpointSlices = schema.GroupResource{Group: "apis.kcp.io", Resource: "apiexportendpointslices"}
+	APIResourceSchemas      = schema.GroupResource{Group: "apis.kcp.io", Resource: "apiresourceschemas"}
 	FilteredSlices          = schema.GroupResource{Group: "filteredvw.kcp.io", Resource: "filteredapiexportendpointslices"}
 	LogicalClusters         = schema.GroupResource{Group: "core.kcp.io", Resource: "logicalclusters"}
 	Shards                  = schema.GroupResource{Group: "core.kcp.io", Resource: "shards"}

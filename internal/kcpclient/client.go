@@ -148,7 +148,7 @@ func (c *Client) roundTripper(ctx context.Context) (http.RoundTripper, error) {
 	if strings.HasPrefix(config.Host, "https://") && !strings.HasPrefix(c.base, "https://") {
 		return nil, fmt.Errorf("the address %q is not an https URL, so it is not given credentials: correct the Shard's spec.baseURL", c.base)
 	}
-	if !strings.HasPrefix(config.Host+"/", c.base+"/") {
+	if !strings.HasPrefix(config.Host+"/", c.base+"/") && !strings.HasPrefix(c.base, config.Host+"/") {
 		// The kubeconfig's tls-server-name applies only to its own address.
 		config.ServerName = ""
 	}

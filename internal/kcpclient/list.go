@@ -122,8 +122,10 @@ func readPage(decoder *jsontext.Decoder, yield func([]byte) error) (page Page, e
 			page.Continue = gjson.GetBytes(value, "continue").Str
 		}
 	}
-	if !hasItems || page.ResourceVersion == "" {
+	if !hasItems {
 		return Page{}, errNotAList
+	} else if page.ResourceVersion == "" {
+		return Page{}, ErrNoResourceVersion
 	}
 	return page, nil
 }

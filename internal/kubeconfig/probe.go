@@ -25,6 +25,7 @@ const (
 
 	credentialsFix = "use a client certificate in the group system:masters, or the context " +
 		shardBaseContext + " of a single kcp's admin.kubeconfig"
+	providerFix = "An API provider can add --api-export=<workspace>:<name> instead"
 )
 
 // downError says that kcp is not serving, so that a retry may help.
@@ -139,7 +140,7 @@ func forbiddenError(ctx context.Context, client *kcpclient.Client, message strin
 	// A shard names the resource that it refuses. The front-proxy, to which
 	// "clusters" is a path like any other, does not.
 	if strings.Contains(message, "not permitted") && !strings.Contains(message, "cannot list resource") {
-		return fmt.Errorf("%s is kcp's front-proxy, which refuses wildcard requests: set the server to %s, and %s", host, root, credentialsFix)
+		return fmt.Errorf("%s is kcp's front-proxy, which refuses wildcard requests: set the server to %s, and %s. %s", host, root, credentialsFix, providerFix)
 	}
-	return fmt.Errorf("these credentials cannot make wildcard requests on %s, or it is not a kcp shard: %s", host, credentialsFix)
+	return fmt.Errorf("these credentials cannot make wildcard requests on %s, or it is not a kcp shard: %s. %s", host, credentialsFix, providerFix)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-// reconcileInterval is how often the stored shards are compared with root's in any case.
+// reconcileInterval is how often the stored shards are compared with the sources' in any case.
 const reconcileInterval = 30 * time.Second
 
 // heldShard is a shard whose lease this syncer has.
@@ -34,8 +34,8 @@ type coordinator struct {
 	member    storage.Lease
 	renewed   time.Time
 	freeSince map[string]time.Time
-	// reconciled is the shards that root had at reconciledAt.
-	reconciled   map[string]string
+	// reconciled is the shards that the sources had at reconciledAt.
+	reconciled   knownShards
 	reconciledAt time.Time
 }
 
@@ -80,8 +80,10 @@ func (c *coordinator) releaseMembership(ctx context.Context) {
 func (c *coordinator) step(ctx context.Context) error {
 	callCtx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if err := c.identity.checkDatabase(callCtx); err != nil {
-		return err
+	for _, from := range c.sources {
+		if err := from.CheckDatabase(callCtx); err != nil {
+			return err
+		}
 	}
 	if time.Since(c.renewed) >= renewInterval {
 		member, err := c.Store.Acquire(callCtx, memberLease(c.ID, c.Shards), c.ID, leaseTTL)
@@ -95,19 +97,18 @@ func (c *coordinator) step(ctx context.Context) error {
 		return fmt.Errorf("read the leases: %w", err)
 	}
 
-	shards, complete := c.root.shards()
-	held := c.heldShards()
+	shards, held := c.sources.shards(), c.heldShards()
 	for name, h := range held {
-		if url, exists := shards[name]; h.session != nil && (exists && url != h.url || !exists && complete) {
+		if url, exists := shards.urls[name]; h.session != nil && (exists && url != h.url || shards.lacks(name)) {
 			h.stop()
 		}
 	}
-	if complete && (!maps.Equal(shards, c.reconciled) || time.Since(c.reconciledAt) >= reconcileInterval) {
+	if !maps.Equal(shards.urls, c.reconciled.urls) || !slices.Equal(shards.complete, c.reconciled.complete) || time.Since(c.reconciledAt) >= reconcileInterval {
 		if err := c.reconcileShards(ctx, callCtx, shards, held); err != nil {
 			return err
 		}
 	}
-	return c.balance(ctx, callCtx, shards, readMembers(leases), held)
+	return c.balance(ctx, callCtx, shards.urls, readMembers(leases), held)
 }
 
 // balance takes the free shards that no less loaded syncer would. With none
@@ -154,21 +155,19 @@ func (c *coordinator) balance(ctx, callCtx context.Context, shards map[string]st
 }
 
 func (c *coordinator) mirror(ctx context.Context, lease storage.Lease, url string) {
-	kcp := c.identity.client(lease.Name, url)
+	endpoint := c.sources.owner(lease.Name).Endpoint(lease.Name, url)
 	session := shard.New(shard.Config{
-		Lease:      lease,
-		Store:      c.Store,
-		Client:     kcp,
-		Memory:     c.memory,
-		ListEnds:   c.listEnds,
-		Selects:    c.patterns.selects,
-		Relist:     c.relist,
-		AwaitPaths: c.awaitPaths,
-		Warning:    c.patterns.warning,
-		Committed:  func(delay time.Duration) { c.commitDelay.Observe(delay.Seconds()) },
+		Lease:     lease,
+		Store:     c.Store,
+		Endpoint:  endpoint,
+		Memory:    c.memory,
+		ListEnds:  c.listEnds,
+		Relist:    c.relist,
+		Warning:   c.patterns.warning,
+		Committed: func(delay time.Duration) { c.commitDelay.Observe(delay.Seconds()) },
 	})
 	c.startWithLease(ctx, lease, &heldShard{url: url, session: session}, func(ctx context.Context) error {
-		defer kcp.Close()
+		defer endpoint.Client.Close()
 		if !c.awaitRules(ctx) {
 			return ctx.Err()
 		}
@@ -201,10 +200,13 @@ func (c *coordinator) startWithLease(parent context.Context, lease storage.Lease
 	})
 }
 
-// reconcileShards records root's shards, and removes the stored ones that root no longer has.
-func (c *coordinator) reconcileShards(ctx, callCtx context.Context, shards map[string]string, held map[string]*heldShard) error {
-	if err := c.Store.AddShards(callCtx, slices.Sorted(maps.Keys(shards))); err != nil {
-		return fmt.Errorf("record the shards: %w", err)
+// reconcileShards records the shards, and removes the stored ones that their source no longer has.
+func (c *coordinator) reconcileShards(ctx, callCtx context.Context, shards knownShards, held map[string]*heldShard) error {
+	// A source that has not listed its shards may be offering one that has been removed since.
+	if listed := shards.listed(); len(listed) > 0 {
+		if err := c.Store.AddShards(callCtx, listed); err != nil {
+			return fmt.Errorf("record the shards: %w", err)
+		}
 	}
 	statuses, err := c.Store.Statuses(callCtx)
 	if err != nil {
@@ -212,7 +214,7 @@ func (c *coordinator) reconcileShards(ctx, callCtx context.Context, shards map[s
 	}
 	gone := map[string]bool{}
 	for _, status := range statuses {
-		if _, exists := shards[status.Stream.Shard]; !exists {
+		if shards.lacks(status.Stream.Shard) {
 			gone[status.Stream.Shard] = true
 		}
 	}
@@ -220,8 +222,8 @@ func (c *coordinator) reconcileShards(ctx, callCtx context.Context, shards map[s
 		c.reconciled, c.reconciledAt = shards, time.Now()
 	}
 	for name := range gone {
-		// This syncer's view of root may be behind that of one which has added the shard.
-		if held[name] != nil || !c.root.confirmDeleted(callCtx, name) {
+		// This syncer's view of the source may be behind that of one which has added the shard.
+		if held[name] != nil || !c.sources.owner(name).ConfirmGone(callCtx, name) {
 			continue
 		}
 		lease, err := c.Store.Acquire(callCtx, name, c.ID, leaseTTL)
@@ -231,7 +233,7 @@ func (c *coordinator) reconcileShards(ctx, callCtx context.Context, shards map[s
 			return fmt.Errorf("acquire shard %s: %w", name, err)
 		}
 		c.startWithLease(ctx, lease, &heldShard{}, func(ctx context.Context) error {
-			klog.FromContext(ctx).Info("Removing the objects of a shard that root no longer has")
+			klog.FromContext(ctx).Info("Removing the objects of a shard that its source no longer has")
 			return c.Store.RemoveShard(ctx, lease)
 		})
 	}

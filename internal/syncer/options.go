@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/internal/syncer/config"
+	"github.com/kcpedia/kcpedia/internal/syncer/exportsource"
 	"github.com/kcpedia/kcpedia/internal/syncer/selection"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -24,6 +26,8 @@ type Options struct {
 	HistoryRetention time.Duration
 	// Rules are those of a configuration that has been checked.
 	Rules storage.Rules
+	// APIExports, unless empty, are mirrored through their virtual workspaces, in place of the whole kcp.
+	APIExports []string
 	// AdoptSources are the IDs of the sources that may replace what the database mirrors.
 	AdoptSources []string
 }
@@ -35,6 +39,9 @@ func NewOptions() Options {
 
 // AddFlags registers the options.
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&o.APIExports, "api-export", o.APIExports,
+		"Mirror only this APIExport, given as <workspace>:<name>, through its virtual workspace. --kcp-kubeconfig is then a provider's own, for kcp's front-proxy, "+
+			"and --resources names the claimed resources to add. It can be repeated.")
 	flags.StringSliceVar(&o.Resources, "resources", o.Resources,
 		"Resources to mirror, beside kcp's own, RBAC and namespaces: resource[.group], *.group, bound (all that APIBindings bind), crds (workspaces' own) or *. "+
 			"The list replaces the default, unless it starts with +, as in +configmaps.")
@@ -50,9 +57,10 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 // Validate reports every bad option, one to a line.
 func (o *Options) Validate() error {
 	_, err := selection.Parse(o.Resources, o.ExcludeResources)
-	errs := []error{err}
+	_, exportsErr := exportsource.ParseRefs(o.APIExports)
+	errs := []error{err, exportsErr}
 	for _, name := range o.Shards {
-		if len(validation.IsDNS1123Subdomain(name)) > 0 {
+		if kcp.IsShardName(name) && len(validation.IsDNS1123Subdomain(name)) > 0 || strings.ContainsAny(name, "/, ") {
 			errs = append(errs, fmt.Errorf("--shards: %q is not the name of a Shard: use names as `kubectl get shards` prints them in root", name))
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/klog/v2"
 
-	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/shard"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -22,7 +22,7 @@ type Progress struct {
 	// Shards is how many it holds, Streams how many they have, and Live how many
 	// of those are up to date and can be written.
 	Shards, Streams, Live int
-	// Objects is how many objects it has read from kcp.
+	// Objects is how many objects it has read from them.
 	Objects int64
 	// Synced says that every stream is known and live.
 	Synced bool
@@ -46,7 +46,8 @@ func (p *Progress) addProblem(problem, message string, keysAndValues ...any) {
 
 // Progress may be called at any time.
 func (s *Syncer) Progress() Progress {
-	shards, complete := s.root.shards()
+	known := s.sources.shards()
+	shards, complete := known.urls, known.allComplete()
 	s.mu.Lock()
 	held, storeError := maps.Clone(s.held), s.storeError
 	settled := complete && len(shards) > 0 && maps.Equal(shards, s.balanced) && s.leftToOthers == 0 && storeError == nil
@@ -56,9 +57,8 @@ func (s *Syncer) Progress() Progress {
 	if storeError != nil {
 		p.addProblem("database: "+storeError.Error(), "Failed to use the database", "err", storeError)
 	}
-	if message := s.root.stream.Status().Error; message != "" {
-		url := s.root.client.URL()
-		p.addProblem(fmt.Sprintf("the Shards at %s: %s", url, message), "Failed to list or watch Shards", "url", url, "err", message)
+	for _, problem := range known.problems {
+		p.addProblem(problem, "Failed to follow a source's shards", "err", problem)
 	}
 	for _, name := range slices.Sorted(maps.Keys(held)) {
 		if session := held[name].session; session != nil {
@@ -67,8 +67,8 @@ func (s *Syncer) Progress() Progress {
 	}
 	for _, name := range s.Shards {
 		if _, exists := shards[name]; complete && !exists {
-			known := slices.Sorted(maps.Keys(shards))
-			p.addProblem(fmt.Sprintf("--shards: root has no Shard named %q: it has %v", name, known), "A name in --shards matches no Shard", "name", name, "shards", known)
+			names := slices.Sorted(maps.Keys(shards))
+			p.addProblem(fmt.Sprintf("--shards: there is no Shard named %q: there are %v", name, names), "A name in --shards matches no Shard", "name", name, "shards", names)
 		}
 	}
 	for _, problem := range s.patterns.problems() {
@@ -104,13 +104,13 @@ func (s *Syncer) Ready() error {
 	s.mu.Lock()
 	storeError, storeReached := s.storeError, s.storeReached
 	s.mu.Unlock()
-	switch shards, complete := s.root.shards(); {
+	switch known := s.sources.shards(); {
 	case storeError != nil:
 		return storeError
 	case !storeReached:
 		return errors.New("the database has not answered yet")
-	case !complete && len(shards) == 0:
-		return fmt.Errorf("the Shards in %s have not been listed: %s", kcp.RootCluster, cmp.Or(s.root.stream.Status().Error, "no answer yet"))
+	case !known.allComplete() && len(known.urls) == 0:
+		return fmt.Errorf("the shards have not been listed: %s", cmp.Or(strings.Join(known.problems, "; "), "no answer yet"))
 	}
 	return nil
 }

@@ -16,14 +16,16 @@ import (
 
 const (
 	declareInterval = 2 * time.Second
+	// sourcePatience is how long the rules, and so all shards, wait for a source that does not answer.
+	sourcePatience = 2 * time.Second
 	// applyRetryInterval is long because each attempt reads a resource from its start.
 	applyRetryInterval = 15 * time.Second
 )
 
 // followRules keeps this syncer's rules declared, and acts on the sum of all the syncers'.
 func (s *Syncer) followRules(ctx context.Context) {
-	// History that a rule has cleared cannot be brought back, so it must be this kcp's.
-	if len(s.Rules) > 0 && errors.Is(s.identity.checkRoot(ctx, rootPatience), ErrWrongSource) {
+	// History that a rule has cleared cannot be brought back, so it must be of these sources.
+	if len(s.Rules) > 0 && s.isWrongSource(ctx) {
 		return
 	}
 	defer func() {
@@ -42,6 +44,12 @@ func (s *Syncer) followRules(ctx context.Context) {
 		}
 		failing = err != nil
 	}
+}
+
+func (s *Syncer) isWrongSource(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, sourcePatience)
+	defer cancel()
+	return errors.Is(s.CheckSource(ctx), ErrWrongSource)
 }
 
 func (s *Syncer) setRules(ctx context.Context, inForce storage.RulesInForce) {

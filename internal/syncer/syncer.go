@@ -1,8 +1,7 @@
-// Package syncer mirrors every shard of a kcp into a store.
+// Package syncer mirrors the shards of its sources into a store.
 //
-// It follows the Shards in root and shares them with other syncers by leases.
-// For each that it holds, package shard runs one stream per resource, version
-// and identity that package apis finds there.
+// It shares the shards with other syncers by leases. For each that it holds, package
+// shard runs one stream per resource, version and identity that the source finds there.
 package syncer
 
 import (
@@ -11,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -20,8 +20,10 @@ import (
 	"golang.org/x/sync/semaphore"
 	"k8s.io/client-go/rest"
 
-	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/syncer/exportsource"
+	"github.com/kcpedia/kcpedia/internal/syncer/kcpsource"
 	"github.com/kcpedia/kcpedia/internal/syncer/selection"
+	"github.com/kcpedia/kcpedia/internal/syncer/source"
 	"github.com/kcpedia/kcpedia/internal/syncer/stream"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -31,6 +33,9 @@ const (
 	bufferedBytes         = 24 << 20
 	maxConcurrentListEnds = 4
 )
+
+// ErrWrongSource is [source.ErrWrongSource].
+var ErrWrongSource = source.ErrWrongSource
 
 // Store is the database that a syncer fills.
 type Store interface {
@@ -44,12 +49,14 @@ type Config struct {
 	Options
 	// Store must have been migrated.
 	Store Store
-	// KCP reaches the root shard. Its Host has no /clusters/ suffix, and its
-	// credentials are used on every shard.
+	// KCP, unless nil, reaches the root shard or, with APIExports, the front-proxy. Its Host has no
+	// /clusters/ suffix, and its credentials are used on every shard.
 	KCP *rest.Config
 	// ReloadKCP, unless nil, gives new credentials when a shard refuses the last.
 	// Files that KCP names are read again without it.
 	ReloadKCP func(context.Context) (*rest.Config, error)
+	// Sources are mirrored beside kcp, or in its place.
+	Sources []source.Factory
 	// Metrics, unless nil, is given the syncer's metrics.
 	Metrics prometheus.Registerer
 	// ID names this syncer in leases. It is made up if empty. A syncer takes over
@@ -61,10 +68,8 @@ type Config struct {
 // Syncer mirrors the shards whose leases it holds.
 type Syncer struct {
 	Config
-	credentials   *credentials
-	identity      *identityGuard
+	sources       sources
 	patterns      *patternChecker
-	root          *root
 	memory        *stream.Memory
 	listEnds      *semaphore.Weighted
 	commitDelay   prometheus.Histogram
@@ -85,10 +90,10 @@ type Syncer struct {
 
 // New checks the configuration. It connects to nothing.
 func New(config Config) (*Syncer, error) {
-	if config.Store == nil || config.KCP == nil {
-		return nil, errors.New("a syncer needs a store and kcp's configuration")
+	if config.Store == nil || config.KCP == nil && len(config.Sources) == 0 {
+		return nil, errors.New("a syncer needs a store and a source")
 	}
-	if err := errors.Join(config.Validate(), checkHost(config.KCP.Host)); err != nil {
+	if err := errors.Join(config.Validate(), checkHost(config.KCP)); err != nil {
 		return nil, err
 	}
 	selected, err := selection.Parse(config.Resources, config.ExcludeResources)
@@ -102,7 +107,6 @@ func New(config Config) (*Syncer, error) {
 
 	s := &Syncer{
 		Config:        config,
-		credentials:   &credentials{config: config.KCP, reload: config.ReloadKCP},
 		patterns:      newPatternChecker(selected, config.Rules),
 		memory:        stream.NewMemory(bufferedBytes),
 		listEnds:      semaphore.NewWeighted(maxConcurrentListEnds),
@@ -112,13 +116,9 @@ func New(config Config) (*Syncer, error) {
 		rulesChanged:  make(chan struct{}, 1),
 		held:          map[string]*heldShard{},
 	}
-	s.identity = newIdentityGuard(config, s.credentials.get)
-	s.root = newRoot(s.identity.client(kcp.RootShard, config.KCP.Host), s.memory, func() {
-		select {
-		case s.shardsChanged <- struct{}{}:
-		default:
-		}
-	})
+	if err := s.addSources(); err != nil {
+		return nil, err
+	}
 	if config.Metrics != nil {
 		if err := config.Metrics.Register(collector{s}); err != nil {
 			return nil, fmt.Errorf("register the syncer's metrics: %w", err)
@@ -127,16 +127,59 @@ func New(config Config) (*Syncer, error) {
 	return s, nil
 }
 
+func (s *Syncer) addSources() error {
+	env := source.Env{
+		Store:   s.Store,
+		Memory:  s.memory,
+		Adopt:   s.AdoptSources,
+		Selects: s.patterns.selects,
+		Mirrors: func(shard string) bool { return allowsShard(s.Shards, shard) },
+		Changed: func() {
+			select {
+			case s.shardsChanged <- struct{}{}:
+			default:
+			}
+		},
+	}
+	factories := s.Sources
+	if s.KCP != nil {
+		credentials := source.Reloading(s.KCP, s.ReloadKCP)
+		first := kcpsource.New(s.KCP.Host, credentials)
+		if exports, _ := exportsource.ParseRefs(s.APIExports); len(exports) > 0 { // They have been validated.
+			first = exportsource.New(s.KCP.Host, credentials, exports)
+		}
+		factories = append([]source.Factory{first}, factories...)
+	}
+	for _, factory := range factories {
+		made, err := factory(env)
+		if err != nil {
+			return err
+		}
+		s.sources = append(s.sources, made)
+	}
+	return nil
+}
+
+func checkHost(config *rest.Config) error {
+	if config == nil {
+		return nil
+	}
+	if u, err := url.Parse(config.Host); err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http" {
+		return errors.New("kcp's address is not a URL of the form https://host:port")
+	}
+	return nil
+}
+
 // Run mirrors until ctx ends, then releases its leases and returns nil. It
 // retries whatever is merely down, and returns an error only if the
 // configuration cannot work. It logs to the logger of ctx. Call it once.
 func (s *Syncer) Run(ctx context.Context) error {
-	defer s.root.client.Close()
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.root.awaitFirstList(ctx, s.Store, s.credentials.get) })
-	group.Go(func() error { return s.identity.awaitRefusal(ctx) })
+	for _, from := range s.sources {
+		group.Go(func() error { return from.Run(ctx) })
+	}
 	group.Go(func() error { return s.coordinate(ctx) })
-	for _, loop := range []func(context.Context){s.root.stream.Run, s.logProgress, s.followRules, s.applyRules, s.trimHistory, s.prepareSearches} {
+	for _, loop := range []func(context.Context){s.logProgress, s.followRules, s.applyRules, s.trimHistory, s.prepareSearches} {
 		group.Go(func() error {
 			loop(ctx)
 			return nil

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kcpedia/kcpedia/internal/syncer/selection"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -31,8 +30,9 @@ func (s *Syncer) Unselected(ctx context.Context) ([]Unselected, error) {
 	// The keys have no version: each version's stream holds the same objects.
 	dropped := map[storage.Stream]int64{}
 	for _, entry := range catalog.Clusters {
+		owner := s.sources.owner(entry.Shard)
 		for _, api := range entry.APIs {
-			if allowsShard(s.Shards, entry.Shard) && !s.patterns.selection.Selects(api.Schema.Resource, selection.SourceOf(entry.Cluster, api)) {
+			if owner != nil && allowsShard(s.Shards, entry.Shard) && !owner.Selects(entry.Shard, entry.Cluster, api) {
 				dropped[storage.Stream{Shard: entry.Shard, Resource: api.Schema.Resource.WithVersion(""), Identity: api.Identity}] = 0
 			}
 		}

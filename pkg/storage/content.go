@@ -45,6 +45,9 @@ type Content struct {
 	// its LogicalCluster shows that this Workspace did not create it. Leave it
 	// empty for a mount, whose spec.cluster a tenant can write.
 	Child string
+	// Path is for the caller to set on a LogicalCluster whose Workspace is not mirrored.
+	// It becomes the cluster's path, and that of no other. If empty, the path stays as it is.
+	Path string
 }
 
 // ContentSource says where an object was read.

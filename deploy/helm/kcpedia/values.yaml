@@ -143,6 +143,10 @@ syncer:
   enabled: true
   # Replicas share the shards, and take over those of one that fails.
   replicas: 1
+  # For an API provider: mirror only these APIExports, each as <workspace>:<name>.
+  # kcp.secret then holds the provider's own credentials, for the front-proxy, and
+  # mirror names the claimed resources to add.
+  apiExports: []
   # What to mirror: resource[.group], *.group, bound, crds or *. A list that
   # starts with + adds to the default, as in [+configmaps].
   mirror: [bound]

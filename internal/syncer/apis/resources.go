@@ -12,12 +12,9 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-// clusterAPI is one API of one cluster. It is immutable.
+// clusterAPI is immutable.
 type clusterAPI struct {
-	storage.API
-	// generation changes when kcp may return other objects for a schema of the
-	// same content, as after a CRD is recreated or kcp is upgraded.
-	generation string
+	Served
 	// stored marks an API that is known only from the catalog, and unselected one
 	// of those that the flags no longer select.
 	stored, unselected bool
@@ -32,7 +29,7 @@ func (s *clusterAPI) key() resourceKey {
 }
 
 func (s *clusterAPI) variant() variant {
-	return variant{schemaID: s.Schema.ID, generation: s.generation, stored: s.stored}
+	return variant{schemaID: s.Schema.ID, generation: s.Generation, stored: s.stored}
 }
 
 // resourceKey identifies a resource in all its versions.
@@ -100,10 +97,8 @@ func (state *resourceState) versions() []Version {
 }
 
 // replace sets a cluster's APIs, notes the resources that this touches, and
-// reports whether the catalog must change.
-func (x *Index) replace(cluster string, apis []*clusterAPI, touched map[resourceKey]bool) (changed bool) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
+// reports whether the catalog must change. The caller holds the lock.
+func (x *Plans) replace(cluster string, apis []*clusterAPI) (changed bool) {
 	old := x.clusters[cluster]
 	changed = len(old) != len(apis)
 	gone := map[resourceKey]*clusterAPI{}
@@ -126,9 +121,9 @@ func (x *Index) replace(cluster string, apis []*clusterAPI, touched map[resource
 		}
 		state.count(cluster, api, 1)
 		if previous := state.clusters[cluster]; previous == nil {
-			touched[key] = true
+			x.touched[key] = true
 		} else if state.count(cluster, previous, -1); previous.variant() != api.variant() {
-			touched[key] = true
+			x.touched[key] = true
 			state.schemaChanges++
 		}
 		state.clusters[cluster] = api
@@ -142,7 +137,7 @@ func (x *Index) replace(cluster string, apis []*clusterAPI, touched map[resource
 		if delete(state.clusters, cluster); len(state.clusters) == 0 {
 			delete(x.resources, key)
 		}
-		touched[key] = true
+		x.touched[key] = true
 	}
 
 	if x.clusters[cluster] = apis; len(apis) == 0 {
@@ -151,13 +146,13 @@ func (x *Index) replace(cluster string, apis []*clusterAPI, touched map[resource
 	return changed
 }
 
-// Planner returns the planner of one stream. Its plans are as of the last Resolve.
-func (x *Index) Planner(resource schema.GroupVersionResource, identity string) stream.Planner {
-	return planner{Index: x, key: resourceKey{resource: resource.GroupResource(), identity: identity}, version: resource.Version}
+// Planner returns the planner of one stream. It follows Set at once.
+func (x *Plans) Planner(resource schema.GroupVersionResource, identity string) stream.Planner {
+	return planner{Plans: x, key: resourceKey{resource: resource.GroupResource(), identity: identity}, version: resource.Version}
 }
 
 type planner struct {
-	*Index
+	*Plans
 	key     resourceKey
 	version string
 }
@@ -168,7 +163,7 @@ type planner struct {
 func (p planner) Plan() stream.Plan {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	plan := stream.Plan{WildcardBroken: len(p.breaksWildcards) > 0}
+	var plan stream.Plan
 	state := p.resources[p.key]
 	if state == nil {
 		return plan
@@ -200,33 +195,12 @@ func (p planner) Clusters() map[string]string {
 	}
 	p.mu.Unlock()
 	if fingerprint, native := clusters[""]; native {
-		return p.allWorkspaces(fingerprint)
-	}
-	return clusters
-}
-
-// Replaced is false for a bound resource, whose URL holds its identity.
-func (p planner) Replaced(cluster string) bool {
-	if p.key.identity != "" {
-		return false
-	}
-	bindings, _ := p.bindings.Get(cluster)
-	for _, b := range bindings {
-		for _, bound := range b.bound {
-			if bound.Value().Resource == p.key.resource {
-				return true
-			}
+		clear(clusters)
+		for _, cluster := range p.workspaces(p.key.resource) {
+			clusters[cluster] = fingerprint
 		}
 	}
-	return false
-}
-
-func (x *Index) allWorkspaces(fingerprint string) map[string]string {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	clusters := make(map[string]string, len(x.workspaces))
-	for cluster := range x.workspaces {
-		clusters[cluster] = fingerprint
-	}
 	return clusters
 }
+
+func (planner) Replaced(string) bool { return false }

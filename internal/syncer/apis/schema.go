@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"weak"
 
 	"github.com/tidwall/gjson"
@@ -20,29 +19,19 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-// definition is a schema as one CRD gives it.
-type definition struct {
-	schema  *storage.Schema
-	created time.Time
-	// generation tells the CRD from an earlier one with the same content.
-	generation string
-}
-
-func (d definition) equal(other definition) bool {
-	return d.schema.ID == other.schema.ID && d.generation == other.generation
-}
-
-func crdResource(crd []byte) schema.GroupResource {
+// CRDResource returns the resource that a CRD defines.
+func CRDResource(crd []byte) schema.GroupResource {
 	return schema.GroupResource{Group: gjson.GetBytes(crd, "spec.group").Str, Resource: gjson.GetBytes(crd, "spec.names.plural").Str}
 }
 
-func isEstablished(crd []byte) bool {
+// IsEstablished reports whether a CRD is being served.
+func IsEstablished(crd []byte) bool {
 	return gjson.GetBytes(crd, `status.conditions.#(type=="Established").status`).Str == "True"
 }
 
-// readDefinition keeps only what describes the API, so that equal CRDs in
+// ReadCRD keeps only what describes the API, so that equal CRDs in
 // different workspaces have one schema, and a webhook's address is not published.
-func readDefinition(crd []byte, origin storage.Origin, virtual bool) definition {
+func ReadCRD(crd []byte, origin storage.Origin, virtual bool) Served {
 	object := gjson.ParseBytes(crd)
 	spec, metadata := object.Get("spec"), object.Get("metadata")
 	// kcp serves the names that it has accepted, which a conflict can hold back.
@@ -52,7 +41,7 @@ func readDefinition(crd []byte, origin storage.Origin, virtual bool) definition 
 	}
 	s := &storage.Schema{
 		Origin:     origin,
-		Resource:   crdResource(crd),
+		Resource:   CRDResource(crd),
 		Versions:   cloneStrings(spec.Get("versions.#(served==true)#.name")),
 		Kind:       names.Get("kind").Str,
 		ListKind:   cmp.Or(names.Get("listKind").Str, names.Get("kind").Str+"List"),
@@ -68,15 +57,14 @@ func readDefinition(crd []byte, origin storage.Origin, virtual bool) definition 
 			`"spec":{"group":%s,"names":%s,"scope":%s,"versions":%s},"status":{"acceptedNames":%[3]s}}`,
 		quote(s.Resource.String()), quote(s.Resource.Group), cmp.Or(names.Raw, "{}"), quote(spec.Get("scope").Str), cmp.Or(spec.Get("versions").Raw, "[]"))
 
-	return definition{
-		schema:     schemaCache.intern(s),
-		created:    metadata.Get("creationTimestamp").Time(),
-		generation: metadata.Get("uid").Str + "/" + metadata.Get("generation").Raw,
+	return Served{
+		API:        storage.API{Schema: schemaCache.intern(s), Created: metadata.Get("creationTimestamp").Time()},
+		Generation: metadata.Get("uid").Str + "/" + metadata.Get("generation").Raw,
 	}
 }
 
-// builtInSchemas makes a schema of each resource in discovery.
-func builtInSchemas(resources []metav1.APIResource) map[schema.GroupResource]*storage.Schema {
+// BuiltInSchemas makes a schema of each resource in discovery.
+func BuiltInSchemas(resources []metav1.APIResource) map[schema.GroupResource]*storage.Schema {
 	schemas := map[schema.GroupResource]*storage.Schema{}
 	for _, r := range resources {
 		resource := schema.GroupResource{Group: r.Group, Resource: r.Name}

@@ -25,32 +25,32 @@ const widgetCRD = `{"metadata":{"uid":"u1","generation":3,"creationTimestamp":"2
 "status":{"acceptedNames":{"plural":"widgets","kind":"Widget","shortNames":["wg"]}}}`
 
 func TestASchemaHasTheAcceptedNamesAndTheServedVersions(t *testing.T) {
-	d := readDefinition([]byte(widgetCRD), storage.OriginBound, false)
-	s := d.schema
+	d := ReadCRD([]byte(widgetCRD), storage.OriginBound, false)
+	s := d.Schema
 	want(t, []any{s.Resource, s.Versions, s.Kind, s.ListKind, s.Singular, s.ShortNames, s.Namespaced}, "[widgets.example.io [v1 v1beta1] Widget WidgetList widget [wg] true]")
-	want(t, []any{d.generation, d.created}, "[u1/3 2026-01-02 03:04:05 +0000 UTC]")
+	want(t, []any{d.Generation, d.Created}, "[u1/3 2026-01-02 03:04:05 +0000 UTC]")
 	want(t, strings.Contains(string(s.Definition), "private.invalid"), "false")
 	// This is the ID that release 0.1.0 gives. With another, an upgrade would list everything again.
 	want(t, s.ID, "432672a0158210be8fb0793fae055a08")
 }
 
 func TestOnlyASchemasContentDecidesItsID(t *testing.T) {
-	first := readDefinition([]byte(widgetCRD), storage.OriginBound, false)
-	recreated := readDefinition([]byte(strings.Replace(widgetCRD, "u1", "u2", 1)), storage.OriginBound, false)
-	want(t, []bool{first.schema == recreated.schema, first.equal(recreated)}, "[true false]")
-	for name, other := range map[string]definition{
-		"origin":  readDefinition([]byte(widgetCRD), storage.OriginCRD, false),
-		"storage": readDefinition([]byte(widgetCRD), storage.OriginBound, true),
-		"names":   readDefinition([]byte(strings.Replace(widgetCRD, "wg", "wd", 1)), storage.OriginBound, false),
+	first := ReadCRD([]byte(widgetCRD), storage.OriginBound, false)
+	recreated := ReadCRD([]byte(strings.Replace(widgetCRD, "u1", "u2", 1)), storage.OriginBound, false)
+	want(t, []bool{first.Schema == recreated.Schema, first.SameSchema(recreated)}, "[true false]")
+	for name, other := range map[string]Served{
+		"origin":  ReadCRD([]byte(widgetCRD), storage.OriginCRD, false),
+		"storage": ReadCRD([]byte(widgetCRD), storage.OriginBound, true),
+		"names":   ReadCRD([]byte(strings.Replace(widgetCRD, "wg", "wd", 1)), storage.OriginBound, false),
 	} {
-		if other.schema.ID == first.schema.ID {
+		if other.Schema.ID == first.Schema.ID {
 			t.Errorf("a change of the %s keeps the ID", name)
 		}
 	}
 }
 
 func TestABuiltInSchemaHasEveryVersionInDiscoverysOrder(t *testing.T) {
-	schemas := builtInSchemas([]metav1.APIResource{
+	schemas := BuiltInSchemas([]metav1.APIResource{
 		{Group: "g", Version: "v2", Name: "things", Kind: "Thing"}, {Version: "v1", Name: "things", Kind: "Other"}, {Group: "g", Version: "v1", Name: "things", Kind: "Thing"},
 	})
 	s := schemas[schema.GroupResource{Group: "g", Resource: "things"}]

@@ -64,7 +64,8 @@ func New() *cobra.Command {
 func (o *options) addFlags(sections *cliflag.NamedFlagSets) {
 	flags := sections.FlagSet("kcp")
 	flags.StringVar(&o.kubeconfig, "kcp-kubeconfig", "",
-		"Kubeconfig for kcp's root shard. Its credentials are used on every shard, and must be allowed wildcard requests. The default is $KUBECONFIG, or ~/.kube/config.")
+		"Kubeconfig for kcp's root shard. Its credentials are used on every shard, and must be allowed wildcard requests. "+
+			"With --api-export it is a provider's, for the front-proxy. The default is $KUBECONFIG, or ~/.kube/config.")
 	flags.StringVar(&o.context, "kcp-context", "",
 		"Context of --kcp-kubeconfig. The default is the first for the current server that can make wildcard requests.")
 	o.AddFlags(sections)

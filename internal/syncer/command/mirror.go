@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
 	cliflag "k8s.io/component-base/cli/flag"
 	"k8s.io/klog/v2"
 
+	"github.com/kcpedia/kcpedia/internal/kubeconfig"
 	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer"
 	"github.com/kcpedia/kcpedia/internal/syncer/config"
@@ -80,6 +82,14 @@ func (m *Mirror) ServeMetrics(ctx context.Context) (stop func(), err error) {
 		return nil, fmt.Errorf("--metrics-bind-address: %w", err)
 	}
 	return stop, nil
+}
+
+// LoadKCP is [kubeconfig.LoadKCP] or, with --api-export, [kubeconfig.LoadProvider].
+func (m *Mirror) LoadKCP(ctx context.Context, path, context string) (*rest.Config, error) {
+	if len(m.APIExports) > 0 {
+		return kubeconfig.LoadProvider(path, context)
+	}
+	return kubeconfig.LoadKCP(ctx, path, context)
 }
 
 // New is [syncer.New] with these options, and with metrics.

@@ -57,7 +57,7 @@ func (o *options) run(ctx context.Context, store *sqlstore.Store) error {
 }
 
 func (o *options) loadKCP(ctx context.Context) (*rest.Config, error) {
-	return withUserAgent(kubeconfig.LoadKCP(ctx, o.kubeconfig, o.context))
+	return withUserAgent(o.LoadKCP(ctx, o.kubeconfig, o.context))
 }
 
 func (o *options) loadKCPAtStart(ctx context.Context) (*rest.Config, error) {

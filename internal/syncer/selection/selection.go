@@ -44,6 +44,10 @@ const (
 	Bound
 	// CRD is a workspace's own CustomResourceDefinition.
 	CRD
+	// Exported is a resource of an export in --api-export, which needs no other flag.
+	Exported
+	// Claimed is a resource that such an export claims. None is required.
+	Claimed
 )
 
 // SourceOf returns the source of an API that the catalog has for a cluster, or with "" for a whole shard.
@@ -88,7 +92,7 @@ func Parse(resources, exclude []string) (*Selection, error) {
 
 // Selects reports whether a resource is mirrored.
 func (s *Selection) Selects(resource schema.GroupResource, source Source) bool {
-	if slices.Contains(Required, resource) {
+	if slices.Contains(Required, resource) && source != Claimed {
 		return true
 	}
 	if resource == namespaces && source == Native {
@@ -96,7 +100,7 @@ func (s *Selection) Selects(resource schema.GroupResource, source Source) bool {
 		return !slices.ContainsFunc(s.exclude, func(p Pattern) bool { return p.keyword == "" && p.Matches(resource, source) })
 	}
 	matches := func(p Pattern) bool { return p.Matches(resource, source) }
-	return slices.ContainsFunc(s.include, matches) && !slices.ContainsFunc(s.exclude, matches)
+	return (source == Exported || slices.ContainsFunc(s.include, matches)) && !slices.ContainsFunc(s.exclude, matches)
 }
 
 // Named returns the patterns that name a resource or a group, and so can be misspelt.
@@ -169,7 +173,7 @@ func (p Pattern) Matches(resource schema.GroupResource, source Source) bool {
 	case "*":
 		return true
 	case "bound":
-		return source == Bound
+		return source == Bound || source == Exported
 	case "crds":
 		return source == CRD
 	}

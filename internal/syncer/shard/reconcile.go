@@ -1,6 +1,7 @@
 package shard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,8 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/klog/v2"
 
-	"github.com/kcpedia/kcpedia/internal/kcp"
-	"github.com/kcpedia/kcpedia/internal/kcpclient"
 	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/apis"
 	"github.com/kcpedia/kcpedia/internal/syncer/selection"
@@ -22,10 +21,17 @@ import (
 // resolveDelay gathers a burst of changes into one pass.
 const resolveDelay = 10 * time.Millisecond
 
+// runner keeps one stream of the store up to date. Its methods are those of [stream.Stream].
+type runner interface {
+	Run(ctx context.Context)
+	Replan()
+	Status() stream.Status
+}
+
 // streamEntry is a stream that the store has.
 type streamEntry struct {
 	// stream is nil until it has been started. Session.mu guards it.
-	stream *stream.Stream
+	stream runner
 	stop   func()
 	// wasStale says that the stream was failing when this session took it over.
 	wasStale bool
@@ -124,9 +130,7 @@ func (r *reconciler) recordChanges(changes apis.Changes) {
 // so that objects are not written twice.
 func (r *reconciler) apply(ctx context.Context) error {
 	var starting []sink
-	// APIBindings and Workspaces are opened first: other shards, waiting for paths,
-	// take any further stream as the sign that both are open.
-	resources := slices.SortedFunc(maps.Keys(r.touched), func(a, b storage.Stream) int { return openingOrder(a) - openingOrder(b) })
+	resources := slices.SortedFunc(maps.Keys(r.touched), r.openingOrder)
 	for _, resource := range resources {
 		for _, version := range r.wanted[resource] {
 			key := resource
@@ -134,7 +138,7 @@ func (r *reconciler) apply(ctx context.Context) error {
 			if e := r.streams[key]; e != nil && e.stream != nil {
 				continue
 			}
-			sink := sink{Session: r.Session, stream: key, version: version}
+			sink := sink{Session: r.Session, stream: key, version: version, reading: r.index.Stream(key, version)}
 			if starting = append(starting, sink); r.streams[key] != nil {
 				continue
 			}
@@ -163,8 +167,29 @@ func (r *reconciler) apply(ctx context.Context) error {
 	return nil
 }
 
-func openingOrder(key storage.Stream) int {
-	return -slices.Index([]schema.GroupResource{kcp.Workspaces, kcp.APIBindings}, key.Resource.GroupResource())
+func (s *Session) openingOrder(a, b storage.Stream) int {
+	// As an unsigned number, the -1 of any other resource comes last.
+	return cmp.Compare(uint(slices.Index(s.OpenFirst, a.Resource.GroupResource())), uint(slices.Index(s.OpenFirst, b.Resource.GroupResource())))
+}
+
+func (r *reconciler) newRunner(sink sink) runner {
+	key := sink.stream
+	if sink.reading.Workspaces != nil {
+		return newStandIns(sink)
+	}
+	source := storage.ContentSource{Shard: key.Shard, APIVersion: key.Resource.GroupVersion().String(), Kind: sink.version.Kind}
+	if key.Resource.GroupResource() == selection.Secrets {
+		source.Omit = []string{"data", "stringData"}
+	}
+	return stream.New(stream.Config{
+		Shard:      r.shard,
+		Collection: sink.reading.Collection,
+		Source:     source,
+		Planner:    relistingPlanner{sink.reading.Planner, func() int64 { return r.Relist(key.Resource.GroupResource()) }},
+		Sink:       sink,
+		Changed:    r.changed,
+		Committed:  r.Committed,
+	})
 }
 
 func (r *reconciler) start(ctx context.Context, sink sink) {
@@ -172,19 +197,7 @@ func (r *reconciler) start(ctx context.Context, sink sink) {
 	if !r.started {
 		sink.adoption = &adoption{}
 	}
-	source := storage.ContentSource{Shard: key.Shard, APIVersion: key.Resource.GroupVersion().String(), Kind: sink.version.Kind}
-	if key.Resource.GroupResource() == selection.Secrets {
-		source.Omit = []string{"data", "stringData"}
-	}
-	s := stream.New(stream.Config{
-		Shard:      r.shard,
-		Collection: kcpclient.Collection{Resource: key.Resource, Identity: key.Identity},
-		Source:     source,
-		Planner:    relistingPlanner{r.index.Planner(key.Resource, key.Identity), func() int64 { return r.Relist(key.Resource.GroupResource()) }},
-		Sink:       sink,
-		Changed:    r.changed,
-		Committed:  r.Committed,
-	})
+	s := r.newRunner(sink)
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
 	r.mu.Lock()
@@ -194,20 +207,14 @@ func (r *reconciler) start(ctx context.Context, sink sink) {
 	klog.FromContext(ctx).V(3).Info("Starting a stream", "resource", Name(key), "identity", key.Identity)
 	r.running.Go(func() {
 		defer close(done)
-		if key.Resource.GroupResource() != kcp.Workspaces {
-			<-r.pathsKnown
-			if key.Resource.GroupResource() != kcp.LogicalClusters {
-				select {
-				case <-r.clustersKnown.Done():
-				case <-ctx.Done():
-				}
-			}
+		if sink.reading.Await != nil {
+			sink.reading.Await(ctx)
 		}
 		s.Run(ctx)
 	})
 }
 
-// retire lets a running stream drain first, which asks kcp about each cluster
+// retire lets a running stream drain first, which asks the shard about each cluster
 // before it deletes anything. One that never started holds only objects that
 // are older than the lists which showed it gone.
 func (r *reconciler) retire(ctx context.Context) error {

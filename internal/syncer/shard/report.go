@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/klog/v2"
 
-	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/apis"
 	"github.com/kcpedia/kcpedia/internal/syncer/stream"
@@ -60,7 +59,7 @@ func (s *Session) streamStatuses() []Status {
 	s.mu.Lock()
 	index, catalogStored, storeError := s.index, s.catalogStored, s.storeError
 	statuses := make([]Status, 0, len(s.streams))
-	running := make([]*stream.Stream, 0, len(s.streams))
+	running := make([]runner, 0, len(s.streams))
 	for key, e := range s.streams {
 		statuses, running = append(statuses, Status{Stream: key, entry: e}), append(running, e.stream)
 	}
@@ -70,7 +69,7 @@ func (s *Session) streamStatuses() []Status {
 	}
 
 	// An API that has been missed has no stream to report it. So the health of the
-	// index is added to that of the APIBindings, which every response warns of.
+	// index is added to that of the health stream, which every response warns of.
 	shard := index.Health()
 	if !catalogStored || storeError != nil {
 		shard.Phase = apis.Worse(shard.Phase, storage.PhaseListing)
@@ -88,7 +87,7 @@ func (s *Session) streamStatuses() []Status {
 			continue
 		}
 		status.Status = running[i].Status()
-		if status.Stream.Resource.GroupResource() == kcp.APIBindings {
+		if status.Stream.Resource.GroupResource() == s.HealthStream.GroupResource() {
 			status.Phase = apis.Worse(status.Phase, shard.Phase)
 			status.Error = cmp.Or(status.Error, shard.Error, s.Warning())
 		}

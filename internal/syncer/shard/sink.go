@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/internal/syncer/apis"
+	"github.com/kcpedia/kcpedia/internal/syncer/source"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -15,7 +15,8 @@ type sink struct {
 	*Session
 	stream  storage.Stream
 	version apis.Version
-	// adoption is nil if kcp began to serve the resource during this session.
+	reading source.Stream
+	// adoption is nil if the shard began to serve the resource during this session.
 	adoption *adoption
 }
 
@@ -36,8 +37,8 @@ func (s sink) Open(ctx context.Context) (map[string]string, error) {
 
 // listed notes that the store has a complete list.
 func (s sink) listed() {
-	if s.stream.Resource.GroupResource() == kcp.LogicalClusters {
-		s.setClustersKnown()
+	if s.reading.Listed != nil {
+		s.reading.Listed()
 	}
 }
 
@@ -65,33 +66,13 @@ func (s sink) EndList(ctx context.Context, cluster, checkpoint string) error {
 func (s sink) Apply(ctx context.Context, batch storage.Batch) error {
 	batch.Part.Stream = s.stream
 	s.adoption.mark(&batch)
-	batch.Ops = slices.DeleteFunc(batch.Ops, func(op storage.Op) bool { return kcp.IsSystemCluster(op.Content.Cluster) })
+	if prepare := s.reading.Prepare; prepare != nil {
+		batch.Ops = slices.DeleteFunc(batch.Ops, func(op storage.Op) bool { return !prepare(op.Content) })
+	}
 	if len(batch.Ops) == 0 && batch.Checkpoint == "" {
 		return nil
 	}
-	resource := s.stream.Resource.GroupResource()
-	for _, op := range batch.Ops {
-		switch c := op.Content; resource {
-		case kcp.Workspaces:
-			// A tenant can define a resource of the same name, whose objects must not
-			// give other workspaces their paths.
-			if s.version.System {
-				c.Child = kcp.WorkspaceCluster(c.Body)
-			}
-		case kcp.APIBindings:
-			c.Target = exportRef(kcp.BindingExport(c.Body, c.Cluster))
-		case kcp.APIExportEndpointSlices, kcp.FilteredSlices:
-			c.Target = exportRef(kcp.SliceExport(c.Body, c.Cluster))
-		}
-	}
 	return s.stopIfLeaseLost(s.Store.Apply(ctx, s.Lease, batch))
-}
-
-func exportRef(workspace, name string) storage.ExportRef {
-	if name == "" {
-		return storage.ExportRef{}
-	}
-	return storage.ExportRef{Workspace: workspace, Name: name}
 }
 
 // stopIfLeaseLost ends the session if err says that its lease is lost.

@@ -88,6 +88,10 @@ func NewMemory(bytes int64) *Memory {
 // it. Shards share only the Memory, so that one which hangs holds up no other.
 type Shard struct {
 	Client *kcpclient.Client
+	// Forwarded says that the client reaches a virtual workspace, which asks the shard in
+	// turn. That turns the shard's 404 into a watch that stays open and silent, and does
+	// not tell when the shard started.
+	Forwarded bool
 
 	memory   *Memory
 	maxPages int
@@ -104,5 +108,7 @@ func NewShard(client *kcpclient.Client, memory *Memory, pages, clusters int) *Sh
 // for virtual storage, where kcp passes each request on to a server that a
 // provider runs, and that server may hang.
 func (s *Shard) isolated() *Shard {
-	return NewShard(s.Client.Isolated(), s.memory, s.maxPages, s.workers.limit)
+	isolated := NewShard(s.Client.Isolated(), s.memory, s.maxPages, s.workers.limit)
+	isolated.Forwarded = s.Forwarded
+	return isolated
 }

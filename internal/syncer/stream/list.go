@@ -50,9 +50,11 @@ func (r *reflector) list(ctx context.Context, batcher *batcher) error {
 
 	// A start time from before a restart only costs another list later, so it may
 	// be old, or even missing.
-	l.startTime, _ = r.shard.Client.StartTime(ctx, time.Now().Add(-startTimeMaxAge))
+	if !r.shard.Forwarded {
+		l.startTime, _ = r.shard.Client.StartTime(ctx, time.Now().Add(-startTimeMaxAge))
+	}
 	if err := l.readPages(ctx); err != nil {
-		return err
+		return r.shard.unmask(err)
 	}
 	r.checkpoint, r.listReason = l.end(), ""
 	r.resumeFrom = resumePoint{resourceVersion: l.resourceVersion, dialFailures: dialFailures, at: time.Now()}
@@ -165,7 +167,7 @@ func (r *reflector) removeCluster() error {
 			s.markSynced(r.cluster)
 			s.markWritten(r.cluster)
 			return errStillServed
-		} else if err != nil && kcpclient.Status(err).Code != http.StatusNotFound {
+		} else if err != nil && !r.shard.saysNotServed(err) {
 			return fmt.Errorf("list: %w", err)
 		}
 	}

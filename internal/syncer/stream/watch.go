@@ -73,6 +73,9 @@ func (r *reflector) watch(ctx context.Context, batcher *batcher) error {
 	}
 	defer w.Close()
 	start := time.Now()
+	if err := r.shard.checkWatch(ctx, r.collection()); err != nil {
+		return err
+	}
 	if repeatsLastEvent {
 		err = r.checkLastEvent(w, batcher.abort)
 		from = r.checkpoint.ResourceVersion

@@ -15,7 +15,7 @@ func (s *Store) Apply(ctx context.Context, held storage.Lease, batch storage.Bat
 	rules := s.rules.Load().of(of)
 	ops := make([]op, len(batch.Ops))
 	var parents []parentCandidate
-	size := 0
+	paths, size := map[string]string{}, 0
 	for i, given := range batch.Ops {
 		content := given.Content
 		if batch.Part.Cluster != "" && content.Cluster != batch.Part.Cluster {
@@ -28,6 +28,9 @@ func (s *Store) Apply(ctx context.Context, held storage.Lease, batch storage.Bat
 		r := rules.newRow(ops[i].key, content.Body, mapRef(content.Target, escape))
 		r.authorship = newAuthorship(content.Managers, !batch.MirroredSince.IsZero() && !r.createdAt.After(batch.MirroredSince))
 		ops[i].put, size = r, size+len(content.Body)
+		if content.Path != "" && of == logicalClusters {
+			paths[r.cluster] = escape(content.Path)
+		}
 		if content.Child != "" {
 			parents = append(parents, newParentCandidate(r, of.ID, batch.Part.Stream.Shard, content.Child))
 		}
@@ -57,12 +60,12 @@ func (s *Store) Apply(ctx context.Context, held storage.Lease, batch storage.Bat
 			w.saveCheckpoint(batch.Part, batch.Checkpoint)
 			return w.applyOps(ctx, w.streams[batch.Part.Stream.ID()], ops)
 		},
-		prepare: treeWork(of, ops, parents),
+		prepare: treeWork(of, ops, parents, paths),
 	}))
 }
 
 // treeWork returns what ops do to the workspace tree, or nil if they cannot change it.
-func treeWork(of resource, ops []op, parents []parentCandidate) func(context.Context, *writeTx) error {
+func treeWork(of resource, ops []op, parents []parentCandidate, paths map[string]string) func(context.Context, *writeTx) error {
 	if of != logicalClusters && len(parents) == 0 {
 		return nil
 	}
@@ -70,7 +73,10 @@ func treeWork(of resource, ops []op, parents []parentCandidate) func(context.Con
 		if err := w.addCandidates(ctx, parents); err != nil || of != logicalClusters {
 			return err
 		}
-		return w.addFirstOrigins(ctx, ops)
+		if err := w.addFirstOrigins(ctx, ops); err != nil {
+			return err
+		}
+		return w.setPaths(ctx, paths)
 	}
 }
 

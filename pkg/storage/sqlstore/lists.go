@@ -152,7 +152,7 @@ func (s *listEnd) request(ops []op, apply func(context.Context, *writeTx) error)
 	of := newResource(s.part.Stream.Resource)
 	return &request{
 		held: &s.held, bulk: len(ops) > 0, rows: len(ops),
-		prepare: treeWork(of, ops, nil),
+		prepare: treeWork(of, ops, nil, nil),
 		load: func(w *writeTx) {
 			w.wantStream(s.Stream)
 			w.wantList(s.part)

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -108,6 +109,26 @@ func (w *writeTx) attach(ctx context.Context, links []workspace) (clusters []str
 		known[link.Cluster], changed[link.Cluster] = &link, &link
 	}
 	return slices.Collect(maps.Keys(changed)), w.savePaths(ctx, slices.Collect(maps.Values(changed)))
+}
+
+// setPaths gives paths to clusters that have no parent. Their history keeps the paths that it had.
+func (w *writeTx) setPaths(ctx context.Context, paths map[string]string) error {
+	stored, err := byCluster[workspace](ctx, w.session, slices.Collect(maps.Keys(paths)))
+	if err != nil {
+		return err
+	}
+	var moved []*workspace
+	var clusters []string
+	for cluster, path := range paths {
+		if old := firstOrZero(stored[cluster]); old.Parent == "" && cmp.Or(old.Path, cluster) != path {
+			moved, clusters = append(moved, &workspace{Cluster: cluster, Path: path, Top: cluster}), append(clusters, cluster)
+		}
+	}
+	if len(moved) == 0 {
+		return nil
+	}
+	w.refresh.addClusters(nil, clusters)
+	return w.savePaths(ctx, moved)
 }
 
 func (w *writeTx) savePaths(ctx context.Context, workspaces []*workspace) error {

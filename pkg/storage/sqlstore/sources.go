@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -45,7 +46,7 @@ func (s *Store) RecordSource(ctx context.Context, identity storage.SourceIdentit
 			Where:     clause.Where{Exprs: []clause.Expression{clause.Eq{Column: clause.Column{Table: clause.CurrentTable, Name: "uid"}, Value: replaced}}},
 		}).Create(&mirroredSource{Name: identity.Name, UID: identity.ID, Address: identity.Address})
 		if err = written.Error; err == nil && replaced != "" && written.RowsAffected > 0 {
-			err = session.orm(ctx).Where("true").Delete(&checkpoint{}).Error
+			err = dropCheckpoints(ctx, session, identity.Name)
 		}
 		if err == nil {
 			recorded, err = readSourceIdentity(ctx, session, identity.Name)
@@ -53,4 +54,11 @@ func (s *Store) RecordSource(ctx context.Context, identity storage.SourceIdentit
 		return err
 	})
 	return recorded, s.wrapError(ctx, "record the identity of "+identity.Name, err)
+}
+
+func dropCheckpoints(ctx context.Context, s *session, source string) error {
+	if source == kcp.SourceName {
+		return s.orm(ctx).Where("true").Delete(&checkpoint{}).Error
+	}
+	return s.orm(ctx).Where("stream IN (?)", s.orm(ctx).Model(&stream{}).Select("id").Where("shard = ?", source)).Delete(&checkpoint{}).Error
 }

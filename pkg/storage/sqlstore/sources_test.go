@@ -28,11 +28,12 @@ func TestASourceIsReplacedOnlyOnPurpose(t *testing.T) {
 		equal(f, "a second", record("kcp", "b", ""), "a https://a")
 		equal(f, "one that replaces what is not there", record("kcp", "b", "c"), "a https://a")
 		equal(f, "another source", record("eu-1", "c", ""), "c https://c")
+		equal(f, "its replacement", record("eu-1", "d", "c"), "d https://d")
 		equal(f, "the checkpoints", checkpoints(), 1)
 		equal(f, "a replacement", record("kcp", "b", "a"), "b https://b")
 		equal(f, "the checkpoints after it", checkpoints(), 0)
 		other, err := f.store.SourceIdentity(f.Context(), "eu-1")
 		f.must(err)
-		equal(f, "the other source", other.ID, "c")
+		equal(f, "the other source", other.ID, "d")
 	})
 }

@@ -26,6 +26,8 @@ type mirror struct {
 	*sqlstore.Store
 	t               *testing.T
 	dsn, kubeconfig string
+	// provider is set if only its export gizmos is mirrored.
+	provider *kcp.Workspace
 }
 
 func openMirror(t *testing.T, dsn, kubeconfig string) *mirror {
@@ -72,7 +74,12 @@ func (m *mirror) awaitEqual(workspaces []*kcp.Workspace, resources ...schema.Gro
 		within.Clusters = append(within.Clusters, w.Cluster)
 	}
 	m.eventually(func(ctx context.Context) (err error) {
-		if objects, err = oracle.List(ctx, workspaces, resources...); err != nil {
+		if m.provider != nil {
+			objects, err = m.asProviderSees(ctx, workspaces, resources)
+		} else {
+			objects, err = oracle.List(ctx, workspaces, resources...)
+		}
+		if err != nil {
 			return err
 		}
 		return oracle.CompareStore(ctx, m, resources, storage.Filter{Workspaces: []storage.WorkspaceTerm{within}}, objects)

@@ -110,8 +110,10 @@ func TestSchemaRoll(t *testing.T) {
 			}
 			m := mirrorOfKCP(t)
 			m.startSyncer("--resources", g.String())
+			own, _ := startProviderMirror(t, provider)
 			m.awaitEqual(consumers, g.versions()...)
-			since := m.revision()
+			own.awaitEqual(consumers, g.versions()...)
+			since, ownSince := m.revision(), own.revision()
 
 			g.export(t, provider, true)
 			for _, w := range rolled {
@@ -119,14 +121,16 @@ func TestSchemaRoll(t *testing.T) {
 				g.put(t, w, "v1alpha2", "new", "size: 2, ports: [80, 443]")
 			}
 			g.put(t, last, "v1alpha1", "late", "size: 3")
-			m.awaitIntact(since, consumers, g.versions()...)
-			for _, w := range rolled {
-				m.awaitDefinition(w, g.GroupResource, `"name":"Ports"`, "v1alpha2", "v1alpha1")
-			}
-			api, err := m.api(t.Context(), last, g.GroupResource)
-			check(t, err)
-			if onFirst := len(api.Schema.ShortNames) == 0; onFirst != stuck {
-				t.Errorf("the last consumer is on the first schema: %t", onFirst)
+			for m, since := range map[*mirror]int64{m: since, own: ownSince} {
+				m.awaitIntact(since, consumers, g.versions()...)
+				for _, w := range rolled {
+					m.awaitDefinition(w, g.GroupResource, `"name":"Ports"`, "v1alpha2", "v1alpha1")
+				}
+				api, err := m.api(t.Context(), last, g.GroupResource)
+				check(t, err)
+				if onFirst := len(api.Schema.ShortNames) == 0; onFirst != stuck {
+					t.Errorf("the last consumer is on the first schema: %t", onFirst)
+				}
 			}
 
 			m.awaitStreams(g.GroupResource, "beta/v1alpha1", "beta/v1alpha2", "root/v1alpha1", "root/v1alpha2")
@@ -135,6 +139,8 @@ func TestSchemaRoll(t *testing.T) {
 				check(t, w.Delete(t.Context(), g.WithVersion("v1alpha1"), "default", "old"))
 			}
 			m.awaitIntact(since, consumers, g.versions()...)
+			own.awaitIntact(ownSince, consumers, g.versions()...)
+			own.awaitLive()
 		})
 	}
 }

@@ -52,7 +52,9 @@ func TestShardStoppedAndRestoredFromABackup(t *testing.T) {
 	steady, absent := mirrorOfKCP(t), mirrorOfKCP(t)
 	steady.startSyncer(flags...)
 	steady.awaitEqual(in(near, far), resources...)
-	since := steady.revision()
+	own, _ := startProviderMirror(t, near)
+	own.awaitEqual(in(far), g.versions()...)
+	since, ownSince := steady.revision(), own.revision()
 
 	check(t, k.Beta.Stop())
 	t.Cleanup(func() {
@@ -64,6 +66,7 @@ func TestShardStoppedAndRestoredFromABackup(t *testing.T) {
 	putConfigMap(t, near, "meanwhile", 1)
 	steady.awaitEqual(in(near), configMaps)
 	steady.awaitStale(kcp.BetaShard, "connection refused")
+	own.awaitStale(own.endpoint(kcp.BetaShard), "connection refused")
 	check(t, k.Beta.Start(t.Context()))
 
 	// The absent syncer lists one change, and gets the other as an event.
@@ -74,6 +77,7 @@ func TestShardStoppedAndRestoredFromABackup(t *testing.T) {
 	absent.awaitLive()
 	g.put(t, far, "v1alpha1", "lost", "size: 1")
 	steady.awaitIntact(since, in(near, far), resources...)
+	own.awaitIntact(ownSince, in(far), g.versions()...)
 	absent.awaitEqual(in(near, far), resources...)
 	check(t, syncer.Stop())
 	reached := resourceVersion(t, far)
@@ -94,7 +98,9 @@ func TestShardStoppedAndRestoredFromABackup(t *testing.T) {
 	check(t, syncer.Start())
 	steady.awaitEqual(in(near, far), resources...)
 	absent.awaitIntact(since, in(near, far), resources...)
+	own.awaitIntact(ownSince, in(far), g.versions()...)
 	steady.awaitLive()
+	own.awaitLive()
 }
 
 func resourceVersion(t *testing.T, w *kcp.Workspace) (version int64) {
@@ -125,8 +131,10 @@ func TestInactiveWorkspace(t *testing.T) {
 	resources := append([]schema.GroupVersionResource{configMaps, kcp.APIBindings}, g.versions()...)
 	m := mirrorOfKCP(t)
 	syncer := m.startSyncer("--resources=configmaps," + g.String())
+	own, _ := startProviderMirror(t, provider)
 	m.awaitEqual(in(active, inactive), resources...)
-	since := m.revision()
+	own.awaitEqual(in(active, inactive), g.versions()...)
+	since, ownSince := m.revision(), own.revision()
 
 	t.Cleanup(func() { check(t, setInactive(context.Background(), inactive, "null")) })
 	check(t, setInactive(t.Context(), inactive, `"true"`))
@@ -145,6 +153,7 @@ func TestInactiveWorkspace(t *testing.T) {
 		m.awaitLive()
 	}
 	t.Logf("the other workspaces were fresh after %s", time.Since(start))
+	own.awaitEqual(in(active), g.versions()...)
 
 	check(t, syncer.Stop())
 	check(t, active.Delete(t.Context(), g.WithVersion("v1alpha1"), "default", "before"))
@@ -155,6 +164,7 @@ func TestInactiveWorkspace(t *testing.T) {
 	check(t, setInactive(t.Context(), inactive, "null"))
 	g.put(t, inactive, "v1alpha1", "after", "size: 1")
 	m.awaitIntact(since, in(active, inactive), resources...)
+	own.awaitIntact(ownSince, in(active, inactive), g.versions()...)
 }
 
 func TestShardRemoved(t *testing.T) {

@@ -27,6 +27,8 @@ type Fault struct {
 	WildcardOnly bool
 	// Times is how many new requests fail, or 0 for all.
 	Times int
+	// SparesOpenWatches lets those end in their own time.
+	SparesOpenWatches bool
 
 	// Exactly one of these says how they fail.
 	// Code answers with that status. A 410 for a NextPage has a token to go on with.

@@ -33,6 +33,7 @@ type KCP struct {
 	mu           sync.RWMutex
 	shards       map[string]*Shard
 	workspaces   map[string]*Workspace
+	exports      map[string]*Export
 	serial       int
 	certificates *certificates
 }
@@ -49,7 +50,7 @@ type certificates struct {
 func Start(shards ...string) (*KCP, error) { return start(loopback{}, shards) }
 
 func start(network network, shards []string) (*KCP, error) {
-	k := &KCP{network: network, uidPrefix: "uid-" + rand.Text()[:8] + "-", shards: map[string]*Shard{}, workspaces: map[string]*Workspace{}}
+	k := &KCP{network: network, uidPrefix: "uid-" + rand.Text()[:8] + "-", shards: map[string]*Shard{}, workspaces: map[string]*Workspace{}, exports: map[string]*Export{}}
 	k.RotateCertificates()
 	root, err := k.startShard("root")
 	if err != nil {

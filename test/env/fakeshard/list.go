@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,6 +20,11 @@ type cursor struct {
 }
 
 func (s *Shard) list(r *request, fault *injected) {
+	if r.URL.Query().Get("labelSelector") != "" {
+		// No object has labels.
+		_, _ = fmt.Fprint(r.w, `{"items":[],"metadata":{"resourceVersion":"1"}}`)
+		return
+	}
 	limit, err := strconv.Atoi(r.URL.Query().Get("limit"))
 	if err != nil || limit <= 0 {
 		limit = math.MaxInt
@@ -29,7 +35,7 @@ func (s *Shard) list(r *request, fault *injected) {
 	s.kcp.mu.Lock()
 	c, generated := s.cursors[id], r.collection.generated
 	if id == "" {
-		id, c = s.kcp.unique("list-"), &cursor{resourceVersion: s.resourceVersion, objects: r.collection.sorted(r.cluster)}
+		id, c = s.kcp.unique("list-"), &cursor{resourceVersion: s.resourceVersion, objects: slices.DeleteFunc(r.collection.sorted(r.cluster), r.hides)}
 		s.lists[r.resource.GroupResource()]++
 	}
 	if c == nil {
@@ -77,6 +83,8 @@ func (s *Shard) list(r *request, fault *injected) {
 
 func (r *request) covers(e event) bool {
 	switch {
+	case e.object != nil && r.hides(e.object):
+		return false
 	case r.cluster == "*":
 		return true
 	case e.object != nil:

@@ -49,9 +49,10 @@ var (
 	APIBindings             = kcpSchema("apibindings.apis.kcp.io", "APIBinding")
 	APIExports              = kcpSchema("apiexports.apis.kcp.io", "APIExport")
 	APIExportEndpointSlices = kcpSchema("apiexportendpointslices.apis.kcp.io", "APIExportEndpointSlice")
+	APIResourceSchemas      = kcpSchema("apiresourceschemas.apis.kcp.io", "APIResourceSchema")
 	LogicalClusters         = kcpSchema("logicalclusters.core.kcp.io", "LogicalCluster")
 
-	systemCRDs = []*Schema{APIBindings, APIExports, APIExportEndpointSlices, LogicalClusters}
+	systemCRDs = []*Schema{APIBindings, APIExports, APIExportEndpointSlices, APIResourceSchemas, LogicalClusters}
 	natives    = append([]*Schema{
 		ConfigMaps, Namespaces, Secrets, RoleBindings, CRDs,
 		builtIn("roles.rbac.authorization.k8s.io", "Role", true),
@@ -84,6 +85,11 @@ func native(resource schema.GroupResource) *Schema {
 		}
 	}
 	return nil
+}
+
+// Name is that of the schema's APIResourceSchema.
+func (s *Schema) Name() string {
+	return strings.Join(s.Versions, "-") + s.Default + "." + s.Resource.String()
 }
 
 // uid stands for the UID of an APIResourceSchema.

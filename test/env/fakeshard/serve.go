@@ -21,6 +21,8 @@ type request struct {
 	cluster        string
 	resource       schema.GroupVersionResource
 	identity, name string
+	// export is set in its virtual workspace.
+	export *Export
 
 	// These are set once it is known to be served.
 	schema     *Schema
@@ -37,7 +39,8 @@ func (s *Shard) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	cluster, path := "", strings.Split(strings.Trim(r.URL.Path, "/"), "/")
+	export, path := s.kcp.route(strings.Split(strings.Trim(r.URL.Path, "/"), "/"))
+	cluster := ""
 	if len(path) > 2 && path[0] == "clusters" {
 		cluster, path = path[1], path[2:]
 	}
@@ -57,10 +60,15 @@ func (s *Shard) serve(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(resources(schema.GroupVersion{Group: path[1], Version: path[2]}))
 	case len(path) == 4 && path[3] == "subjectaccessreviews":
 		s.review(w, r, cluster)
+	case len(path) == 4 && path[3] == "selfsubjectaccessreviews":
+		allowSelf(w)
 	case len(path) > 3 && cluster != "":
 		resource, identity, _ := strings.Cut(path[3], ":")
+		if export != nil && resource == export.Schema.Resource.Resource {
+			identity = export.Identity()
+		}
 		s.serveObjects(&request{
-			Request: r, w: w, cluster: cluster, identity: identity, name: strings.Join(path[4:], "/"),
+			Request: r, w: w, cluster: cluster, export: export, identity: identity, name: strings.Join(path[4:], "/"),
 			resource: schema.GroupVersionResource{Group: path[1], Version: path[2], Resource: resource},
 		})
 	default:
@@ -123,6 +131,8 @@ func (s *Shard) serveObjects(r *request) {
 	s.kcp.mu.Unlock()
 
 	switch {
+	case r.export != nil && (fault != nil && fault.Code == http.StatusNotFound || fault == nil && r.schema == nil):
+		r.maskNotFound()
 	case fault != nil && (!fault.Cut && !fault.Stall || r.schema == nil || r.verb == Watch || r.verb == Get):
 		r.fail(fault)
 	case blocked && r.cluster != "*":

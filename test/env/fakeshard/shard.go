@@ -204,6 +204,6 @@ func (s *Shard) bind(cluster string, export *Export, bound *Schema) {
 	}
 	s.write(api{schema: APIBindings}, objectKey{cluster: cluster, name: export.Name}, fmt.Sprintf(
 		`"spec":{"reference":{"export":{"path":%q,"name":%q}}},"status":{"phase":"Bound","apiExportClusterName":%[1]q,`+
-			`"boundResources":[{"group":%[3]q,"resource":%q,"schema":{"UID":%q,"identityHash":%q},"storageVersions":%s}]}`,
-		export.Cluster, export.Name, bound.Resource.Group, bound.Resource.Resource, bound.uid(), export.Identity(), storageVersions))
+			`"boundResources":[{"group":%[3]q,"resource":%q,"schema":{"name":%q,"UID":%q,"identityHash":%q},"storageVersions":%s}]}`,
+		export.Cluster, export.Name, bound.Resource.Group, bound.Resource.Resource, bound.Name(), bound.uid(), export.Identity(), storageVersions))
 }

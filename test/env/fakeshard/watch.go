@@ -32,7 +32,7 @@ func (s *Shard) watch(r *request) {
 		s.kcp.mu.RUnlock()
 
 		switch {
-		case fault != nil:
+		case fault != nil && !fault.SparesOpenWatches:
 			r.hang(fault)
 		case blocked:
 			return

@@ -20,6 +20,9 @@
 {{- else if or $v.kcp.issuerRef ($v.kcp.ca).secret -}}
 {{- $problems = append $problems "kcp.issuerRef and kcp.ca need kcp.server, the root shard's address" -}}
 {{- end -}}
+{{- if and $v.kcp.issuerRef $v.syncer.apiExports -}}
+{{- $problems = append $problems "kcp.issuerRef makes a system:masters certificate, which syncer.apiExports has no use for: put the provider's own credentials in kcp.secret" -}}
+{{- end -}}
 
 {{- if and $host (or $auth.clientCA.secret ($auth.userCA).secret $auth.dropGroups $auth.passOnGroups ($auth.config).configMap $oidc.issuerURL $proxy.ca.secret $v.monitoring.serviceMonitor.clientCertificateSecret (ne (join "," $v.authentication.fleetReaderGroups) "system:masters,system:kcp:admin")) -}}
 {{- $problems = append $problems "authentication and monitoring.serviceMonitor.clientCertificateSecret are only for access=kcp: with access=host, grant access under rbac" -}}

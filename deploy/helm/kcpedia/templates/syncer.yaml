@@ -33,6 +33,9 @@ spec:
         - {{ include "kcpedia.container" $component | indent 10 | trim }}
           args:
             {{- include "kcpedia.kcpArgs" .Values.kcp | nindent 12 }}
+            {{- range $syncer.apiExports }}
+            - {{ print "--api-export=" . | quote }}
+            {{- end }}
             - --resources={{ join "," $syncer.mirror }}
             {{- with $syncer.exclude }}
             - --exclude-resources={{ join "," . }}

@@ -1,4 +1,4 @@
-package syncer
+package kcpsource
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/syncer/source"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -15,12 +16,12 @@ const pathsTimeout = 20 * time.Second
 // awaitPaths waits for every shard's Workspaces, whoever mirrors them: a parent
 // may be on any shard, and an object stored before its path is known is written
 // twice. It does not wait for a shard that is failing.
-func (s *Syncer) awaitPaths(ctx context.Context) {
+func awaitPaths(ctx context.Context, env source.Env) {
 	// A provider can export a resource that is also called workspaces, with virtual
 	// storage on a server that hangs. It gives no paths, so it is not waited for.
 	virtual, revision := map[string]bool{}, int64(0)
 	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, pathsTimeout, false, func(ctx context.Context) (bool, error) {
-		if catalog, err := s.Store.Catalog(ctx, revision); err == nil {
+		if catalog, err := env.Store.Catalog(ctx, revision); err == nil {
 			revision = catalog.Revision
 			for _, cluster := range catalog.Clusters {
 				for _, api := range cluster.APIs {
@@ -30,20 +31,21 @@ func (s *Syncer) awaitPaths(ctx context.Context) {
 				}
 			}
 		}
-		statuses, err := s.Store.Statuses(ctx)
-		return err == nil && s.pathsKnown(statuses, virtual), nil
+		statuses, err := env.Store.Statuses(ctx)
+		return err == nil && pathsKnown(statuses, virtual, env.Mirrors), nil
 	})
 }
 
-func (s *Syncer) pathsKnown(statuses []storage.StreamStatus, virtual map[string]bool) bool {
+func pathsKnown(statuses []storage.StreamStatus, virtual map[string]bool, mirrors func(shard string) bool) bool {
 	// A shard opens its APIBindings first and its Workspaces, if it has any,
 	// second. So one with any other stream has no more of those to come.
 	pending := map[string]bool{}
 	for _, status := range statuses {
 		shard, failing := status.Stream.Shard, status.Error != "" || status.Phase == storage.PhaseStale
 		switch resource := status.Stream.Resource.GroupResource(); {
+		case !kcp.IsShardName(shard):
 		case resource.Resource == "":
-			pending[shard] = allowsShard(s.Shards, shard)
+			pending[shard] = mirrors(shard)
 		case resource == kcp.Workspaces && status.Phase == storage.PhaseListing && !failing && !virtual[status.Stream.Identity]:
 			return false
 		case resource != kcp.APIBindings || failing:

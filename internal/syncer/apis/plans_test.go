@@ -33,10 +33,9 @@ func TestTheWildcardIsPlannedOnlyForOneSchemaThatKCPStores(t *testing.T) {
 		"partly virtual storage":     {"id", "v1", schemas{"a": virtual, "b": older}, "[ true map[a:virtual g b:old g]]"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			x := New(Config{})
-			x.workspaces = map[string]bool{"a": true, "b": true, "c": true}
+			x := NewPlans(nil, nil, func(schema.GroupResource) []string { return []string{"a", "b", "c"} })
 			for cluster, s := range c.clusters {
-				x.replace(cluster, []*clusterAPI{{API: storage.API{Schema: s, Identity: c.identity}, generation: "g"}}, map[resourceKey]bool{})
+				x.Set(cluster, []Served{{API: storage.API{Schema: s, Identity: c.identity}, Generation: "g"}})
 			}
 			p := x.Planner(widgets.WithVersion(c.version), c.identity)
 			want(t, []any{p.Plan().Fingerprint, p.Plan().Virtual, p.Clusters()}, c.want)
@@ -44,14 +43,14 @@ func TestTheWildcardIsPlannedOnlyForOneSchemaThatKCPStores(t *testing.T) {
 	}
 }
 
-func TestReplaceTellsTheCatalogAndTheStreamsOnlyOfChanges(t *testing.T) {
-	x := New(Config{})
+func TestSetTellsTheCatalogAndTheStreamsOnlyOfChanges(t *testing.T) {
+	x := NewPlans(nil, nil, nil)
 	s := &storage.Schema{ID: "s", Resource: schema.GroupResource{Resource: "widgets"}, Versions: []string{"v1"}}
-	api := func(generation, export string) []*clusterAPI {
-		return []*clusterAPI{{API: storage.API{Schema: s, Identity: "id", Export: storage.ExportRef{Name: export}}, generation: generation}}
+	api := func(generation, export string) []Served {
+		return []Served{{API: storage.API{Schema: s, Identity: "id", Export: storage.ExportRef{Name: export}}, Generation: generation}}
 	}
 	for _, step := range []struct {
-		apis []*clusterAPI
+		apis []Served
 		// want is whether the catalog changes, how many resources plan again, and Plan.SchemaChanges.
 		want string
 	}{
@@ -61,9 +60,9 @@ func TestReplaceTellsTheCatalogAndTheStreamsOnlyOfChanges(t *testing.T) {
 		{api("2", "other"), "[false 1 1]"},
 		{nil, "[true 1 0]"},
 	} {
-		touched := map[resourceKey]bool{}
-		changed := x.replace("a", step.apis, touched)
-		want(t, []any{changed, len(touched), x.Planner(s.Resource.WithVersion("v1"), "id").Plan().SchemaChanges}, step.want)
+		x.Set("a", step.apis)
+		changes := x.Changes()
+		want(t, []any{len(changes.Clusters) > 0, len(changes.Resources), x.Planner(s.Resource.WithVersion("v1"), "id").Plan().SchemaChanges}, step.want)
 	}
 	want(t, len(x.resources)+len(x.clusters), "0")
 }

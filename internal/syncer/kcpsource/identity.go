@@ -1,4 +1,4 @@
-package syncer
+package kcpsource
 
 import (
 	"context"
@@ -16,12 +16,11 @@ import (
 	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/internal/kcpclient"
 	"github.com/kcpedia/kcpedia/internal/kubeconfig"
+	"github.com/kcpedia/kcpedia/internal/syncer/source"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 const (
-	// kcpSource is kcp's name among a database's sources.
-	kcpSource = "kcp"
 	// logicalClusterName is the name of every LogicalCluster.
 	logicalClusterName = "cluster"
 	// unknownID stands for that of a kcp whose root workspace was never mirrored.
@@ -34,10 +33,6 @@ const (
 	rootPatience = 2 * time.Second
 )
 
-// ErrWrongSource means that the syncer has been pointed at a server that it must
-// not mirror into its database.
-var ErrWrongSource = errors.New("no object was changed")
-
 // identityGuard keeps one kcp's objects from being replaced by another's.
 //
 // A kcp's identity is the UID of its root workspace's LogicalCluster. That is made
@@ -45,30 +40,24 @@ var ErrWrongSource = errors.New("no object was changed")
 // It is checked again on each new connection to a shard, since a kcp can be
 // replaced under a running syncer.
 type identityGuard struct {
-	store       Store
+	store       source.Store
 	host        string
 	credentials kcpclient.Credentials
 	adopt       []string
-	// refusal gets the first error that wraps [ErrWrongSource].
+	// refusal gets the first error that wraps [source.ErrWrongSource].
 	refusal chan error
 	// accepted holds one value, and is the lock on it: the ID of the kcp that is
 	// being mirrored, or "" until one has answered.
 	accepted chan string
 }
 
-func newIdentityGuard(config Config, credentials kcpclient.Credentials) *identityGuard {
+func newIdentityGuard(env source.Env, host string, credentials kcpclient.Credentials) *identityGuard {
 	g := &identityGuard{
-		store: config.Store, host: config.KCP.Host, credentials: credentials, adopt: config.AdoptSources,
+		store: env.Store, host: host, credentials: credentials, adopt: env.Adopt,
 		refusal: make(chan error, 1), accepted: make(chan string, 1),
 	}
 	g.accepted <- ""
 	return g
-}
-
-// CheckSource returns an error that wraps [ErrWrongSource] if the database is
-// another kcp's. Run checks that too, so this is only to find out sooner.
-func (s *Syncer) CheckSource(ctx context.Context) error {
-	return s.identity.checkRoot(ctx, identityTimeout)
 }
 
 // awaitRefusal returns nil when ctx ends.
@@ -82,7 +71,7 @@ func (g *identityGuard) awaitRefusal(ctx context.Context) error {
 }
 
 func (g *identityGuard) refuse(reason error) error {
-	err := fmt.Errorf("%w; %w", reason, ErrWrongSource)
+	err := fmt.Errorf("%w; %w", reason, source.ErrWrongSource)
 	select {
 	case g.refusal <- err:
 	default:
@@ -97,7 +86,7 @@ func (g *identityGuard) client(shard, url string) *kcpclient.Client {
 			return g.checkRoot(ctx, identityTimeout)
 		}
 		rootErr := g.checkRoot(ctx, rootPatience)
-		if rootErr == nil || errors.Is(rootErr, ErrWrongSource) {
+		if rootErr == nil || errors.Is(rootErr, source.ErrWrongSource) {
 			return rootErr
 		}
 		// A root shard that is down must hold up no other.
@@ -165,15 +154,18 @@ func (g *identityGuard) holdingLock(ctx context.Context, work func(ctx context.C
 
 // bind returns nil once the database records the kcp with an ID as its own.
 func (g *identityGuard) bind(ctx context.Context, root *kcpclient.Client, id string, adopt bool) error {
-	own, err := g.store.SourceIdentity(ctx, kcpSource)
+	own, err := g.store.SourceIdentity(ctx, kcp.SourceName)
 	if errors.Is(err, storage.ErrNotFound) {
 		if own.ID, err = g.originOfRows(ctx, root, id); err == nil && own.ID == id {
-			own, err = g.store.RecordSource(ctx, storage.SourceIdentity{Name: kcpSource, ID: id, Address: g.host}, "")
+			own, err = g.store.RecordSource(ctx, storage.SourceIdentity{Name: kcp.SourceName, ID: id, Address: g.host}, "")
 		}
+	}
+	if exports := kcp.MirroredExports(own.ID); err == nil && exports != nil {
+		return g.refuse(fmt.Errorf("the database mirrors the APIExports %v, and cannot hold a whole kcp: add --api-export, or use another --database", exports))
 	}
 	if err == nil && own.ID != id && adopt {
 		klog.FromContext(ctx).Info("Adopting another kcp, whose objects will replace all that are mirrored", "from", own.ID, "to", id)
-		own, err = g.store.RecordSource(ctx, storage.SourceIdentity{Name: kcpSource, ID: id, Address: g.host}, own.ID)
+		own, err = g.store.RecordSource(ctx, storage.SourceIdentity{Name: kcp.SourceName, ID: id, Address: g.host}, own.ID)
 	}
 	if err != nil || own.ID == id {
 		return err
@@ -203,7 +195,7 @@ func (g *identityGuard) originOfRows(ctx context.Context, root *kcpclient.Client
 	}
 	shards := sets.New[string]()
 	for _, status := range statuses {
-		if status.Stream.Resource == rootClusters.Resource && status.Objects > 0 {
+		if kcp.IsShardName(status.Stream.Shard) && status.Stream.Resource == rootClusters.Resource && status.Objects > 0 {
 			shards.Insert(status.Stream.Shard)
 		}
 	}

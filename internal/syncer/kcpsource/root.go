@@ -1,12 +1,10 @@
-package syncer
+package kcpsource
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"sync"
 
 	"github.com/kcpedia/kcpedia/internal/kcp"
@@ -72,7 +70,7 @@ func (r *root) awaitFirstList(ctx context.Context, store storage.Reader, credent
 	// The guard would let no answer of another shard's through.
 	unguarded := kcpclient.New(r.client.URL(), credentials)
 	defer unguarded.Close()
-	for loaded := false; sleep.For(ctx, balanceInterval); {
+	for loaded := false; sleep.For(ctx, pollInterval); {
 		if _, complete := r.table.Get(kcp.RootCluster); complete {
 			break
 		}
@@ -105,11 +103,4 @@ func (r *root) loadStored(ctx context.Context, store storage.Reader) error {
 		r.stored = urls
 	}
 	return err
-}
-
-func checkHost(host string) error {
-	if u, err := url.Parse(host); err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http" {
-		return errors.New("kcp's address is not a URL of the form https://host:port")
-	}
-	return nil
 }

@@ -1,4 +1,4 @@
-package syncer
+package source
 
 import (
 	"context"
@@ -7,11 +7,18 @@ import (
 
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
+
+	"github.com/kcpedia/kcpedia/internal/kcpclient"
 )
 
 const reloadInterval = 3 * time.Second
 
-// credentials holds the one kubeconfig that is used on every shard.
+// Reloading returns credentials that start as config. When a server refuses them,
+// reload, unless it is nil, is asked for others.
+func Reloading(config *rest.Config, reload func(context.Context) (*rest.Config, error)) kcpclient.Credentials {
+	return (&credentials{config: config, reload: reload}).get
+}
+
 type credentials struct {
 	reload func(context.Context) (*rest.Config, error)
 
@@ -20,7 +27,6 @@ type credentials struct {
 	reloaded time.Time
 }
 
-// get is a [kcpclient.Credentials].
 func (c *credentials) get(ctx context.Context, rejected bool) *rest.Config {
 	c.mu.Lock()
 	defer c.mu.Unlock()
