@@ -54,6 +54,9 @@ func Compile(filter storage.Filter) *Matcher {
 	for _, requirement := range filter.Labels {
 		predicates = append(predicates, func(s *Subject) bool { return requirement.Matches(s.metadata().labels) })
 	}
+	for _, alternatives := range filter.AnyOf {
+		predicates = append(predicates, anyOfPredicate(alternatives))
+	}
 	if since := filter.Since; !since.IsZero() {
 		predicates = append(predicates, func(s *Subject) bool { return !s.Created().Before(since) })
 	}
@@ -84,6 +87,16 @@ func (m *Matcher) Matches(subject *Subject) bool {
 		}
 	}
 	return true
+}
+
+func anyOfPredicate(alternatives storage.Alternatives) predicate {
+	matchers := make([]*Matcher, len(alternatives))
+	for i, alternative := range alternatives {
+		matchers[i] = Compile(alternative.Filter())
+	}
+	return func(s *Subject) bool {
+		return slices.ContainsFunc(matchers, func(m *Matcher) bool { return m.Matches(s) })
+	}
 }
 
 func setPredicate(term storage.SetTerm, value func(*Subject) string) predicate {

@@ -32,6 +32,8 @@ type Filter struct {
 	Text []string
 	// Health tests the object's health: Healthy, Progressing, Unhealthy or Terminating.
 	Health []SetTerm
+	// AnyOf holds choices: each must have an alternative that selects the object.
+	AnyOf []Alternatives
 }
 
 // And returns the filter that selects what both f and g do.
@@ -52,6 +54,7 @@ func (f Filter) And(g Filter) Filter {
 		PreferredOnly: f.PreferredOnly || g.PreferredOnly,
 		Text:          slices.Concat(f.Text, g.Text),
 		Health:        slices.Concat(f.Health, g.Health),
+		AnyOf:         slices.Concat(f.AnyOf, g.AnyOf),
 	}
 	if !g.Since.IsZero() && (f.Since.IsZero() || g.Since.After(f.Since)) {
 		both.Since = g.Since

@@ -83,6 +83,7 @@ func (s *Store) newChangePlan(selection storage.ChangeSelection) (*changePlan, e
 
 func selectsChanges(filter storage.Filter) bool {
 	filter.Workspaces, filter.Shards, filter.Namespaces, filter.Names, filter.Labels, filter.Exports, filter.Allowed = nil, nil, nil, nil, nil, nil, nil
+	filter.AnyOf = nil
 	return reflect.ValueOf(filter).IsZero()
 }
 

@@ -60,7 +60,7 @@ func typeOf(change storage.Change) storage.ChangeType {
 func randomChangeFilter(g generator) (filter storage.Filter) {
 	for range g.IntN(3) {
 		var term storage.Filter
-		switch not := g.IntN(4) == 0; g.IntN(8) {
+		switch not := g.IntN(4) == 0; g.IntN(9) {
 		case 0:
 			term.Workspaces = []storage.WorkspaceTerm{{Under: []string{pick(g, "root:acme", "root:acme:shop", "root")}, Not: not}}
 		case 1:
@@ -73,6 +73,9 @@ func randomChangeFilter(g generator) (filter storage.Filter) {
 			term.Exports = []storage.ExportTerm{{Name: "widgets", Workspaces: []string{"provider"}}}
 		case 5:
 			term.Allowed = []storage.Allowlist{{{Cluster: "org"}, {Cluster: "team", Namespace: "x"}}}
+		case 6:
+			labelled, _ := labels.ParseToRequirements("n=1")
+			term.AnyOf = []storage.Alternatives{{{Clusters: []string{"org"}, Labels: labelled}, {Exports: []storage.ExportTerm{{Name: "widgets"}}}}}
 		default:
 			term.Labels, _ = labels.ParseToRequirements(pick(g, "n=1", "n!=1", "n>1", "n<2", "!n", "n in (1,2)"))
 		}

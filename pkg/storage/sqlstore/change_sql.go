@@ -153,7 +153,7 @@ func allows[Value ~string](terms []storage.SetTerm, value Value) bool {
 
 // changesWithState reports whether a filter can hold for one state of an object and not for the next.
 func changesWithState(filter storage.Filter) bool {
-	return len(filter.Labels)+len(filter.Exports)+len(filter.Shards) > 0
+	return len(filter.Labels)+len(filter.Exports)+len(filter.Shards)+len(filter.AnyOf) > 0
 }
 
 // visibleState is 1 if a table has a visible row p whose column meets a condition.
@@ -229,6 +229,9 @@ func (c *changeStatement) holds(alias string, filter storage.Filter, resources [
 	}
 	for _, requirement := range filter.Labels {
 		f.add(c.label(f, requirement))
+	}
+	for _, alternatives := range filter.AnyOf {
+		f.add(f.anyOf(alternatives, func(requirement labels.Requirement) string { return c.label(f, requirement) }))
 	}
 	for _, term := range filter.Exports {
 		if term.Identity != "" {

@@ -185,6 +185,12 @@ func (g generator) filterTerm() storage.Filter {
 		storage.Filter{Health: set(func() string { return pick(g, "Healthy", "Progressing", "Unhealthy", "Terminating", "") })},
 		storage.Filter{Labels: g.labels()},
 		storage.Filter{Labels: g.labels()},
+		storage.Filter{AnyOf: []storage.Alternatives{some(g, 3, func() storage.Alternative {
+			return storage.Alternative{
+				Clusters: some(g, 2, cluster), Labels: pick(g, nil, g.labels()),
+				Exports: pick(g, nil, []storage.ExportTerm{{Name: g.export().Name, BoundOnly: g.IntN(2) == 0, Identity: "old"}}),
+			}
+		})}},
 		storage.Filter{Workspaces: []storage.WorkspaceTerm{{Clusters: some(g, 4, cluster), Not: g.IntN(4) == 0}}},
 		storage.Filter{Workspaces: []storage.WorkspaceTerm{{Clusters: some(g, 1, cluster), Paths: some(g, 2, path), Under: some(g, 2, path), Not: g.IntN(4) == 0}}},
 		storage.Filter{Allowed: []storage.Allowlist{some(g, 6, func() storage.Grant {

@@ -121,6 +121,9 @@ func compileFilter(p *params, filter storage.Filter) *filterSQL {
 	for _, requirement := range filter.Labels {
 		f.add(f.label(requirement))
 	}
+	for _, alternatives := range filter.AnyOf {
+		f.add(f.anyOf(alternatives, f.label))
+	}
 	for _, term := range filter.Owners {
 		f.add(f.owner(term))
 	}
