@@ -45,7 +45,12 @@ const (
 	// MountFiltered is /services/kcpedia/slices/<workspace>:<slice>/scopes/<scope>,
 	// or /services/filtered-apiexport/<workspace>/<slice>/clusters/<scope>.
 	MountFiltered
+	// MountExport is /services/kcpedia/exports/<workspace>:<export>/scopes/<scope>.
+	MountExport
 )
+
+// NamesView reports whether the mount names a slice or an export, whose content it shows.
+func (m Mount) NamesView() bool { return m == MountFiltered || m == MountExport }
 
 // Request is a caller's request to a mount.
 type Request struct {
@@ -53,8 +58,9 @@ type Request struct {
 	Mount Mount
 	// Scope is the scope as the URL spells it, unescaped.
 	Scope string
-	// SliceWorkspace, a path or a cluster name, and Slice are set for [MountFiltered].
-	SliceWorkspace, Slice string
+	// ViewWorkspace, a path or a cluster name, and ViewName are those of the slice or
+	// the export that the mount names.
+	ViewWorkspace, ViewName string
 
 	// Resource is what the URL names below the mount, those of kcpedia.io
 	// included. It and the fields below are empty for discovery, OpenAPI,
@@ -87,6 +93,9 @@ type Read struct {
 	// Namespace and Name are set if the request is for only one. Workspace is
 	// what came before the name's ~, if anything did.
 	Namespace, Workspace, Name string
+	// Mixed says that the resources were chosen from all that the caller may know of,
+	// so that a watch must end when there are more.
+	Mixed bool
 	// Optional says that nothing is served under the permit itself, as when owners
 	// are looked up. If nothing is allowed, the permit is then empty, and no error.
 	Optional bool

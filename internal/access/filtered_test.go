@@ -69,7 +69,7 @@ func (f *fixture) putUnder(identity string, resource schema.GroupVersionResource
 
 func through(workspace, slice, scope, verb string) access.Request {
 	return access.Request{
-		User: member("pat"), Mount: access.MountFiltered, SliceWorkspace: workspace, Slice: slice, Scope: scope, Resource: widgets, Verb: verb,
+		User: member("pat"), Mount: access.MountFiltered, ViewWorkspace: workspace, ViewName: slice, Scope: scope, Resource: widgets, Verb: verb,
 	}
 }
 
@@ -134,10 +134,11 @@ func TestARefusalSaysNothingOfTheSliceOrItsExport(t *testing.T) {
 		f.put(sliceResource, "c", slice("foreign", "2", "root:a", `{}`), slice("dangling", "3", "root:gone", `{}`))
 		f.beta.allowAll = true
 		f.start()
-		refusal := func(workspace, slice string) error {
+		// A refusal names the workspace as the caller or their slice spelled it.
+		refusal := func(workspace, slice string) string {
 			_, err := f.policy.Enter(t.Context(), through(workspace, slice, "*", "list"))
 			wantCode(t, err, http.StatusForbidden)
-			return err
+			return strings.ReplaceAll(err.Error(), "root:gone", "root:a")
 		}
 		if diff := cmp.Diff(refusal("root:gone", "gold"), refusal("root:a", "gold")); diff != "" {
 			t.Errorf("the slice's workspace (-missing +hidden):\n%s", diff)

@@ -47,6 +47,7 @@ type fixture struct {
 	seeders map[string]*storagetest.Seeder
 	shardOf map[string]string
 	options *kcppolicy.Options
+	origin  *access.Origin
 	policy  *kcppolicy.Policy
 }
 
@@ -124,9 +125,10 @@ func (f *fixture) start() {
 	f.t.Helper()
 	changes, known := feed.New(f.store, feed.Options{}), directory.New(f.store)
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: f.root.Certificate().Raw})
+	f.origin = access.NewOrigin(f.store, known)
 	var err error
 	f.policy, err = kcppolicy.New(kcppolicy.Config{
-		Options: f.options, Reader: f.store, Feed: changes, Directory: known,
+		Options: f.options, Reader: f.store, Feed: changes, Directory: known, Origin: f.origin,
 		Root: &rest.Config{Host: f.root.URL + "/clusters/root", Dial: f.network.Dial, TLSClientConfig: rest.TLSClientConfig{CAData: authority}},
 	})
 	wantCode(f.t, err, http.StatusOK)
@@ -134,6 +136,7 @@ func (f *fixture) start() {
 	var running sync.WaitGroup
 	running.Go(func() { changes.Run(ctx) })
 	running.Go(func() { known.Run(ctx, changes) })
+	running.Go(func() { f.origin.Run(ctx) })
 	running.Go(func() { f.policy.Run(ctx) })
 	f.t.Cleanup(running.Wait)
 	eventually(f.t, func() error {

@@ -77,7 +77,7 @@ func TestHostAdmitsWhatItsRBACGrants(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			simulated.Run(t, func(t *testing.T) {
 				test.request.User = member("ada")
-				_, err := hostpolicy.New(granting(test.grant)).Enter(t.Context(), test.request)
+				_, err := hostpolicy.New(granting(test.grant), nil).Enter(t.Context(), test.request)
 				wantCode(t, err, test.want)
 			})
 		})
@@ -87,14 +87,14 @@ func TestHostAdmitsWhatItsRBACGrants(t *testing.T) {
 func TestHostRefusesAnonymousDiscovery(t *testing.T) {
 	simulated.Run(t, func(t *testing.T) {
 		caller := &user.DefaultInfo{Name: user.Anonymous, Groups: []string{user.AllUnauthenticated}}
-		_, err := hostpolicy.New(granting()).Enter(t.Context(), access.Request{User: caller, Scope: "*"})
+		_, err := hostpolicy.New(granting(), nil).Enter(t.Context(), access.Request{User: caller, Scope: "*"})
 		wantCode(t, err, http.StatusUnauthorized)
 	})
 }
 
 func TestHostThatDoesNotAnswerIsUnavailableButKeepsDiscovery(t *testing.T) {
 	simulated.Run(t, func(t *testing.T) {
-		policy := hostpolicy.New(&hostRBAC{err: errors.New("connection refused")})
+		policy := hostpolicy.New(&hostRBAC{err: errors.New("connection refused")}, nil)
 		_, err := policy.Enter(t.Context(), access.Request{User: member("ada"), Mount: access.MountClusters, Scope: "root"})
 		wantCode(t, err, http.StatusServiceUnavailable)
 		_, err = policy.Enter(t.Context(), access.Request{User: member("system:aggregator"), Scope: "*"})
@@ -107,14 +107,14 @@ func TestEveryReviewThatTheHostFailsToAnswerIsUnavailable(t *testing.T) {
 		const fleet = "get scopes/proxy *"
 		host := granting(fleet, "get scopes/proxy root")
 		bindings := access.Request{User: member("ada"), Scope: "*", Verb: "watch", Resource: kcp.APIBindings}
-		watch, err := enter(t, hostpolicy.New(host), bindings).Restrict(t.Context(), read("watch", kcp.APIBindings))
+		watch, err := enter(t, hostpolicy.New(host, nil), bindings).Restrict(t.Context(), read("watch", kcp.APIBindings))
 		wantCode(t, err, http.StatusOK)
 
 		// The host's other answers are still cached.
 		host.grants.Store(fleet, false)
 		wantEnd(t, watch, http.StatusServiceUnavailable)
 		for _, request := range []access.Request{bindings, {User: member("ada"), Mount: access.MountProxy, Scope: "root", Verb: "list", Resource: objects}} {
-			_, err := hostpolicy.New(host).Enter(t.Context(), request)
+			_, err := hostpolicy.New(host, nil).Enter(t.Context(), request)
 			wantCode(t, err, http.StatusServiceUnavailable)
 		}
 	})
@@ -142,11 +142,11 @@ func TestHostFleetReaderIsWhoeverHasTheWholeFleet(t *testing.T) {
 	simulated.Run(t, func(t *testing.T) {
 		host := granting("get scopes/proxy root")
 		request := access.Request{User: member("ada"), Mount: access.MountClusters, Scope: "root", Verb: "list", Resource: configMaps}
-		if enter(t, hostpolicy.New(host), request).FleetReader() {
+		if enter(t, hostpolicy.New(host, nil), request).FleetReader() {
 			t.Error("one scope made a fleet reader")
 		}
 		host.grants.Store("get scopes/proxy *", true)
-		if !enter(t, hostpolicy.New(host), request).FleetReader() {
+		if !enter(t, hostpolicy.New(host, nil), request).FleetReader() {
 			t.Error("the scope * did not make a fleet reader")
 		}
 	})
@@ -155,7 +155,7 @@ func TestHostFleetReaderIsWhoeverHasTheWholeFleet(t *testing.T) {
 func TestHostOwnerLookUpOnTheBareMountKeepsToGrantedResources(t *testing.T) {
 	simulated.Run(t, func(t *testing.T) {
 		request := access.Request{User: member("ada"), Scope: "*", Verb: "list", Resource: kcp.APIBindings}
-		permit, err := enter(t, hostpolicy.New(granting("list apibindings/ ")), request).Restrict(t.Context(), access.Read{
+		permit, err := enter(t, hostpolicy.New(granting("list apibindings/ "), nil), request).Restrict(t.Context(), access.Read{
 			Verb: "list", Resources: []schema.GroupResource{kcp.APIBindings, kcp.APIExports, configMaps}, Optional: true,
 		})
 		wantCode(t, err, http.StatusOK)
@@ -170,7 +170,7 @@ func TestHostOwnerLookUpOnTheBareMountKeepsToGrantedResources(t *testing.T) {
 func TestHostWatchEndsWhenTheGrantGoes(t *testing.T) {
 	simulated.Run(t, func(t *testing.T) {
 		host := granting("get scopes/proxy root")
-		view := enter(t, hostpolicy.New(host), access.Request{User: member("ada"), Mount: access.MountProxy, Scope: "root"})
+		view := enter(t, hostpolicy.New(host, nil), access.Request{User: member("ada"), Mount: access.MountProxy, Scope: "root"})
 		permit, err := view.Restrict(t.Context(), read("watch", configMaps))
 		wantCode(t, err, http.StatusOK)
 		host.grants.Clear()

@@ -24,7 +24,9 @@ type authorized struct {
 	*backend
 
 	fleetReader bool
-	scope       directory.Resolved
+	// followsConsumers says that the view is an [access.ProviderView].
+	followsConsumers bool
+	scope            directory.Resolved
 	// past is the revision that the parameter at names, or 0.
 	past int64
 	// keptAPIs, for a fleet reader of the past, has also what is no longer served.
@@ -51,9 +53,11 @@ type authorized struct {
 // authorize decides all of a request that the policy has let into its mount.
 func (s *Server) authorize(ctx context.Context, r *request, entered access.Request, view access.View) (*authorized, error) {
 	a := &authorized{request: r, backend: &s.backend, fleetReader: view.FleetReader(), visible: &access.Visible{All: true}}
+	_, a.followsConsumers = view.(access.ProviderView)
 	if err := a.resolveScope(ctx); err != nil {
 		return nil, err
 	}
+	a.warnOfPaths(ctx, s.Origin)
 	if r.badPath != nil {
 		return nil, r.badPath
 	}
@@ -229,7 +233,7 @@ func (a *authorized) getsNamespace() bool { return a.api.Verb == verbGet && a.re
 
 // read describes the request's read of some resources to the policy.
 func (a *authorized) read(resources []schema.GroupResource) access.Read {
-	read := access.Read{Verb: a.api.Verb, Resources: resources, Subresource: a.api.Subresource, Namespace: a.namespace()}
+	read := access.Read{Verb: a.api.Verb, Resources: resources, Subresource: a.api.Subresource, Namespace: a.namespace(), Mixed: a.api.Resource == v1alpha1.Objects}
 	read.Workspace, read.Name = search.CutQualifier(a.name())
 	return read
 }
@@ -284,7 +288,7 @@ func (a *authorized) prepareSearch(ctx context.Context, view access.View) error 
 // scopeAt selects what the caller may read of the scope in a snapshot, or with 0 in the newest.
 func (a *authorized) scopeAt(ctx context.Context, revision int64) (storage.Filter, error) {
 	within := a.scope.Filter()
-	if revision == 0 || a.visible.All || a.mount.kind == access.MountFiltered {
+	if revision == 0 || a.visible.All || a.followsConsumers {
 		return within, nil
 	}
 	// A tenant can give a new workspace the cluster name of a deleted one, whose

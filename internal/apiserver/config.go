@@ -31,6 +31,7 @@ type Config struct {
 	Reader    storage.Reader
 	Feed      *feed.Feed
 	Directory *directory.Directory
+	Origin    *access.Origin
 	Policy    access.Policy
 	// Workers start with the server, and their context ends when it has stopped.
 	Workers []func(context.Context)
@@ -83,6 +84,8 @@ func (o *Options) Config(reader storage.Reader, root *rest.Config) (_ *Config, e
 		Explorer:  o.Explorer,
 		Limits:    o.Limits,
 	}
+	config.Origin = access.NewOrigin(reader, config.Directory)
+	config.Workers = append(config.Workers, config.Origin.Run)
 	if config.Hosted {
 		return config, o.trustHost(config)
 	}
@@ -103,7 +106,7 @@ func (o *Options) trustHost(config *Config) error {
 	if err := o.Authorization.ApplyTo(&generic.Authorization); err != nil {
 		return fmt.Errorf("delegate authorization to the host cluster: %w", err)
 	}
-	config.Policy = hostpolicy.New(generic.Authorization.Authorizer)
+	config.Policy = hostpolicy.New(generic.Authorization.Authorizer, config.Origin)
 	return nil
 }
 
@@ -114,19 +117,23 @@ func (o *Options) trustKCP(config *Config, root *rest.Config) (err error) {
 			return fmt.Errorf("--kcp-kubeconfig: %w", err)
 		}
 	}
-	policy, err := kcppolicy.New(kcppolicy.Config{Options: o.KCP, Root: root, Reader: config.Reader, Feed: config.Feed, Directory: config.Directory})
+	policy, err := kcppolicy.New(kcppolicy.Config{
+		Options: o.KCP, Root: root, Reader: config.Reader, Feed: config.Feed, Directory: config.Directory, Origin: config.Origin,
+	})
 	if err != nil {
 		return err
 	}
-	config.Policy, config.Workers = policy, []func(context.Context){policy.Run}
-	if !checked {
+	config.Policy = policy
+	config.Workers = append(config.Workers, policy.Run, func(ctx context.Context) {
 		// Fleet readers with certificates need no kcp, so this does not stop the server.
-		config.Workers = append(config.Workers, func(ctx context.Context) {
+		if exports := config.Origin.Await(ctx); len(exports) > 0 {
+			policy.CheckProviderRights(ctx, exports)
+		} else if !checked {
 			if err := kubeconfig.CheckKCP(ctx, root); err != nil && ctx.Err() == nil {
 				klog.FromContext(ctx).Error(err, "Tenants and bearer tokens cannot be served with this --kcp-kubeconfig and --kcp-context")
 			}
-		})
-	}
+		}
+	})
 	identities, err := authn.New(authn.Config{
 		Options: o.KCPAuthentication, Delegating: o.Authentication, KCP: policy, Root: root,
 		Scope: func(r *http.Request) string { return requestOf(r).mount.scope },

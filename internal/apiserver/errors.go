@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -70,9 +71,20 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 		}
 		status = apierrors.NewInternalError(errors.New("the apiserver's log has the cause"))
 	}
-	// kubectl drops the message of a failed discovery, but prints its warnings.
-	if path := requestOf(r).mount.path; (path == "/api" || path == "/apis") && !apierrors.IsUnauthorized(status) {
+	// client-go never reads the Status of a failed discovery. It passes on the body of a
+	// 403 if that is text, and kubectl prints the warnings of any response.
+	switch path := requestOf(r).mount.path; {
+	case path != "/api" && path != "/apis", apierrors.IsUnauthorized(status):
+	case apierrors.IsForbidden(status) && isDiscoveryClient(r):
+		http.Error(w, status.Error(), http.StatusForbidden)
+		return
+	default:
 		warn(r.Context(), status.Error())
 	}
 	responsewriters.ErrorNegotiated(status, statusCodecs, statusVersion, w, r)
+}
+
+// isDiscoveryClient reports whether a request comes from client-go's discovery client.
+func isDiscoveryClient(r *http.Request) bool {
+	return strings.Contains(r.UserAgent(), " kubernetes/") && strings.Contains(r.Header.Get("Accept"), "as=APIGroupDiscoveryList")
 }

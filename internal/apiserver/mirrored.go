@@ -37,7 +37,7 @@ func (a *authorized) openMirrored(ctx context.Context) (*reader, error) {
 			}
 			if mixed {
 				// A tenant's new workspace may bring resources that the permit knows nothing of.
-				return a.startWatch(ctx, plan, watchTerms{sameResources: true, sameWorkspaces: !a.visible.All && a.mount.kind != access.MountFiltered})
+				return a.startWatch(ctx, plan, watchTerms{sameResources: true, sameWorkspaces: !a.visible.All && !a.followsConsumers})
 			}
 			// A caller who may read none of it has a watch that the permit alone ends.
 			return a.startWatch(ctx, plan, watchTerms{stillServed: a.permitted() != nil})

@@ -8,9 +8,10 @@ import (
 
 // mount is what a URL's path says before the Kubernetes API begins.
 type mount struct {
-	kind                  access.Mount
-	scope                 string
-	sliceWorkspace, slice string
+	kind  access.Mount
+	scope string
+	// viewWorkspace and viewName are those of the slice or the export.
+	viewWorkspace, viewName string
 	// qualified says that the mount ends in /qualified.
 	qualified bool
 	// path is the rest. It is empty or starts with a slash.
@@ -25,8 +26,9 @@ var mountPatterns = []struct {
 	{access.MountClusters, []string{"clusters", "{scope}"}},
 	{access.MountProxy, []string{"apis", "kcpedia.io", "v1alpha1", "scopes", "{scope}", "proxy"}},
 	{access.MountService, []string{"services", "kcpedia", "scopes", "{scope}"}},
-	{access.MountFiltered, []string{"services", "kcpedia", "slices", "{workspace:slice}", "scopes", "{scope}"}},
-	{access.MountFiltered, []string{"services", "filtered-apiexport", "{workspace}", "{slice}", "clusters", "{scope}"}},
+	{access.MountExport, []string{"services", "kcpedia", "exports", "{workspace:name}", "scopes", "{scope}"}},
+	{access.MountFiltered, []string{"services", "kcpedia", "slices", "{workspace:name}", "scopes", "{scope}"}},
+	{access.MountFiltered, []string{"services", "filtered-apiexport", "{workspace}", "{name}", "clusters", "{scope}"}},
 }
 
 // parseMount reads an unescaped path, in which the aggregator's %2A is a * again.
@@ -57,18 +59,29 @@ func (m *mount) take(pattern []string) bool {
 		case wanted == "{scope}":
 			m.scope = segment
 		case wanted == "{workspace}":
-			m.sliceWorkspace = segment
-		case wanted == "{slice}":
-			m.slice = segment
-		case wanted == "{workspace:slice}":
+			m.viewWorkspace = segment
+		case wanted == "{name}":
+			m.viewName = segment
+		case wanted == "{workspace:name}":
 			if colon := strings.LastIndexByte(segment, ':'); colon >= 0 {
-				m.sliceWorkspace, m.slice = segment[:colon], segment[colon+1:]
+				m.viewWorkspace, m.viewName = segment[:colon], segment[colon+1:]
 			}
 		case wanted != segment:
 			return false
 		}
 	}
 	return true
+}
+
+// checkView refuses a slice or an export that lacks its workspace or its name.
+func (m *mount) checkView() error {
+	switch {
+	case !m.kind.NamesView() || m.viewWorkspace != "" && m.viewName != "":
+		return nil
+	case m.kind == access.MountExport:
+		return badRequest("name the export as <workspace>:<export>, such as root:providers:widgets.example.io")
+	}
+	return badRequest("name the slice as <workspace>:<slice>, such as root:providers:gold")
 }
 
 // nextSegment splits "/a/b" into "a" and "/b".

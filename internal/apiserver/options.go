@@ -120,7 +120,7 @@ func (o *Options) AddFlags(sections *cliflag.NamedFlagSets) {
 // AddKCPFlags registers --kcp-kubeconfig and --kcp-context.
 func AddKCPFlags(flags *pflag.FlagSet, kubeconfig, context *string) {
 	flags.StringVar(kubeconfig, "kcp-kubeconfig", *kubeconfig,
-		"The kubeconfig of kcp's root shard, whose credentials are used on every shard.")
+		"The kubeconfig of kcp's root shard, whose credentials are used on every shard. For a mirror of exports, the provider's own, for the front-proxy.")
 	flags.StringVar(context, "kcp-context", *context,
 		"The context of --kcp-kubeconfig. The default is one on the current context's server that can make wildcard requests.")
 }

@@ -98,7 +98,7 @@ func (r *request) namespace() string {
 
 // forPolicy describes the request to the access policy.
 func (r *request) forPolicy(caller user.Info) access.Request {
-	described := access.Request{User: caller, Mount: r.mount.kind, Scope: r.mount.scope, SliceWorkspace: r.mount.sliceWorkspace, Slice: r.mount.slice}
+	described := access.Request{User: caller, Mount: r.mount.kind, Scope: r.mount.scope, ViewWorkspace: r.mount.viewWorkspace, ViewName: r.mount.viewName}
 	if r.method == http.MethodGet {
 		described.Resource, described.Subresource, described.Verb = r.resource(), r.api.Subresource, r.api.Verb
 		described.Namespace, described.Name = r.namespace(), r.name()

@@ -78,8 +78,10 @@ func (s *Server) serveMount(w http.ResponseWriter, r *http.Request, caller user.
 	entered := parsed.forPolicy(caller)
 	if err := access.RequireAuthenticated(caller); err != nil {
 		return err
-	} else if entered.Mount == access.MountFiltered && (entered.SliceWorkspace == "" || entered.Slice == "") {
-		return badRequest("name the slice as <workspace>:<slice>, such as root:providers:gold")
+	} else if err := parsed.mount.checkView(); err != nil {
+		return err
+	} else if kind, ok := viewLists[r.URL.Path]; ok && r.Method == http.MethodGet {
+		return s.serveViews(w, r, caller, kind)
 	}
 	view, err := s.Policy.Enter(ctx, entered)
 	if err != nil {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apiserver/pkg/warning"
 
+	"github.com/kcpedia/kcpedia/internal/access"
+	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/search"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -103,6 +106,18 @@ func (a *authorized) warnOfGaps(ctx context.Context) {
 	}
 	covered.Clusters = a.directory.Within(a.scope, covered.Clusters)
 	a.warnIfBehind(ctx, covered)
+}
+
+// warnOfPaths is for a request that goes by paths, or lists them, in a provider's mirror.
+func (a *authorized) warnOfPaths(ctx context.Context, origin *access.Origin) {
+	qualifier, _ := search.CutQualifier(a.name())
+	byPath := a.scope.ByPath() || a.api.Resource == v1alpha1.Scopes || strings.Contains(qualifier, ":") || a.search != nil && a.search.NamesWorkspaces()
+	if !byPath || a.api.Verb == "" || storage.IsPlainCluster(a.scope.Name) {
+		return
+	}
+	if exports, _ := origin.Exports(ctx); len(exports) > 0 {
+		warn(ctx, "paths are as tenants state them, since this is a mirror of exports: only a logical cluster's name is certain")
+	}
 }
 
 func (a *authorized) warnIfBehind(ctx context.Context, covered directory.Coverage) {

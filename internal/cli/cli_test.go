@@ -64,12 +64,16 @@ users: [{name: me, user: {tokenFile: token}}, {name: other, user: {token: privat
 
 func TestKubeconfigPointsAContextAtAScope(t *testing.T) {
 	const base = "https://127.0.0.1:6443"
-	for _, server := range []string{base, base + "/", base + "/clusters/root:x", base + "/apis/kcpedia.io/v1alpha1/scopes/x/proxy", base + "/services/kcpedia/scopes/x"} {
+	for _, server := range []string{base, base + "/", base + "/clusters/root:x", base + "/apis/kcpedia.io/v1alpha1/scopes/x/proxy", base + "/services/kcpedia/scopes/x",
+		base + "/services/kcpedia/exports/root:p:e/scopes/x/qualified", base + "/services/apiexport/p/e/clusters/*"} {
 		path := writeKubeconfig(t, server)
 		for flag, want := range map[string]string{
 			"--name=direct": "/clusters/root:a:*",
 			"--aggregated":  "/apis/kcpedia.io/v1alpha1/scopes/root:a:*/proxy",
 			"--front-proxy": "/services/kcpedia/scopes/root:a:*",
+
+			"--export=root:p:widgets.example.io": "/services/kcpedia/exports/root:p:widgets.example.io/scopes/root:a:*",
+			"--slice=root:p:gold":                "/services/kcpedia/slices/root:p:gold/scopes/root:a:*",
 		} {
 			written := mustRun(t, "kubeconfig", "root:a:*", "--kubeconfig", path, flag)
 			config, err := clientcmd.RESTConfigFromKubeConfig([]byte(written))
@@ -109,6 +113,8 @@ func TestEveryBadFlagIsReportedAtOnce(t *testing.T) {
 		{[]string{"serve", "--oidc-client-id=kcp", "--cors-allowed-origins=example.com"}, []string{"--oidc-issuer-url", "--cors-allowed-origins"}},
 		{[]string{"kubeconfig", "root/a", "--aggregated", "--front-proxy", "--kubeconfig=gone"},
 			[]string{`invalid scope "root/a"`, "give one", "gone does not exist"}},
+		{[]string{"kubeconfig", "*", "--export=widgets", "--slice=root:*:gold"}, []string{`--export="widgets"`, `--slice="root:*:gold"`, "two views"}},
+		{[]string{"kubeconfig", "*", "--export=root:p:widgets", "--aggregated"}, []string{"give --export or --aggregated"}},
 		{[]string{"status", "-o", "yaml", "--database=sqlite:x", "--context=y"}, []string{`--output="yaml"`, "leave out"}},
 	} {
 		if _, err := run(t, c.args...); err == nil {

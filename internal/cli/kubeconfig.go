@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kcpedia/kcpedia/internal/directory"
@@ -16,7 +17,8 @@ import (
 type kubeconfigOptions struct {
 	clientFlags
 	aggregated, frontProxy, qualified bool
-	server, name, output, slice       string
+	server, name, output              string
+	export, slice                     string
 	add                               bool
 }
 
@@ -33,7 +35,10 @@ The new kubeconfig goes to standard output, unless --output or --add is given.`,
   kcpedia kubeconfig 'root:acme:*' --kubeconfig .kcpedia/kubeconfig --output acme.kubeconfig
 
   # Through the host cluster of the current context
-  kcpedia kubeconfig root:acme:shop --aggregated --add`,
+  kcpedia kubeconfig root:acme:shop --aggregated --add
+
+  # A provider's view of all consumers, through kcp's front-proxy
+  kcpedia kubeconfig '*' --export root:providers:widgets.example.io --add`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return fmt.Errorf("give one scope, such as root:acme, and quote any * in it: got %d arguments", len(args))
@@ -48,9 +53,10 @@ The new kubeconfig goes to standard output, unless --output or --add is given.`,
 	flags.BoolVar(&o.aggregated, "aggregated", false, "The context's server is a host cluster that has kcpedia's APIServices.")
 	flags.BoolVar(&o.frontProxy, "front-proxy", false, "The context's server is kcp's front-proxy, with a mapping for /services/kcpedia/.")
 	flags.BoolVar(&o.qualified, "qualified", false, "Serve every name as <cluster>~<name>, for clients such as k9s that take names to be unique.")
+	flags.StringVar(&o.export, "export", "", "Use a provider's view of this APIExport, given as <workspace>:<export>.")
 	flags.StringVar(&o.slice, "slice", "", "Use the filtered view of this FilteredAPIExportEndpointSlice, given as <workspace>:<slice>.")
 	flags.StringVar(&o.server, "server", "", "The URL to use in place of the context's server.")
-	flags.StringVar(&o.name, "name", "", "The name of the new context. The default is kcpedia:SCOPE, followed by any @SLICE and /qualified.")
+	flags.StringVar(&o.name, "name", "", "The name of the new context. The default is kcpedia:SCOPE, followed by any @EXPORT or @SLICE, and /qualified.")
 	flags.StringVarP(&o.output, "output", "o", "", "Write a kubeconfig with only the new context to this file, with mode 0600.")
 	flags.BoolVar(&o.add, "add", false, "Add the new context to the file that has the existing one. The current context stays.")
 	return command
@@ -62,11 +68,9 @@ func (o *kubeconfigOptions) run(command *cobra.Command, scope string) error {
 	if o.aggregated && o.frontProxy {
 		problems = append(problems, errors.New("--aggregated and --front-proxy are two ways to reach kcpedia: give one"))
 	}
-	if colon := strings.LastIndexByte(o.slice, ':'); o.slice != "" && (colon < 1 || colon == len(o.slice)-1) {
-		problems = append(problems, fmt.Errorf("--slice=%q: give <workspace>:<slice>, such as root:providers:gold", o.slice))
-	}
-	if o.slice != "" && o.aggregated {
-		problems = append(problems, errors.New("a host cluster serves no filtered view: give --slice or --aggregated"))
+	problems = append(problems, o.checkView("export", o.export, "root:providers:widgets.example.io"), o.checkView("slice", o.slice, "root:providers:gold"))
+	if o.export != "" && o.slice != "" {
+		problems = append(problems, errors.New("--export and --slice are two views, and a slice names its export: give one"))
 	}
 	if o.add && o.output != "" {
 		problems = append(problems, errors.New("--add and --output are two places to write to: give one"))
@@ -119,10 +123,25 @@ func (o *kubeconfigOptions) run(command *cobra.Command, scope string) error {
 	return nil
 }
 
+// checkView checks --export or --slice.
+func (o *kubeconfigOptions) checkView(flag, value, example string) error {
+	colon := strings.LastIndexByte(value, ':')
+	workspace, err := directory.ParseScope(value[:max(colon, 0)])
+	switch {
+	case value == "":
+		return nil
+	case err != nil || !workspace.Single() || len(validation.IsDNS1123Subdomain(value[colon+1:])) > 0:
+		return fmt.Errorf("--%[1]s=%[2]q: give <workspace>:<%[1]s>, such as %[3]s", flag, value, example)
+	case o.aggregated:
+		return fmt.Errorf("a host cluster serves no provider's view: give --%s or --aggregated", flag)
+	}
+	return nil
+}
+
 func (o *kubeconfigOptions) defaultName(scope string) string {
 	name := "kcpedia:" + scope
-	if o.slice != "" {
-		name += "@" + o.slice
+	if view := cmp.Or(o.export, o.slice); view != "" {
+		name += "@" + view
 	}
 	if o.qualified {
 		name += "/qualified"
@@ -133,6 +152,8 @@ func (o *kubeconfigOptions) defaultName(scope string) string {
 func (o *kubeconfigOptions) mount() kubeconfig.Mount {
 	mount := kubeconfig.Direct
 	switch {
+	case o.export != "":
+		mount = kubeconfig.Export(o.export)
 	case o.slice != "":
 		mount = kubeconfig.Slice(o.slice)
 	case o.aggregated:

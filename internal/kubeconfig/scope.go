@@ -21,13 +21,21 @@ const (
 	FrontProxy Mount = "/services/kcpedia/scopes/%s"
 )
 
-// slicesPrefix starts the mount of every filtered view.
-const slicesPrefix = "/services/kcpedia/slices/"
+// These start the mounts of providers' views.
+const (
+	exportsPrefix = "/services/kcpedia/exports/"
+	slicesPrefix  = "/services/kcpedia/slices/"
+)
 
-// Slice returns the mount of the filtered view of a slice, given as <workspace>:<slice>.
+// Export returns the mount of a provider's view of an export, given as <workspace>:<export>.
 // It suits both kcpedia itself and kcp's front-proxy.
-func Slice(slice string) Mount {
-	return Mount(slicesPrefix + strings.ReplaceAll(url.PathEscape(slice), "%", "%%") + "/scopes/%s")
+func Export(export string) Mount { return view(exportsPrefix, export) }
+
+// Slice is [Export] for the filtered view of a slice, given as <workspace>:<slice>.
+func Slice(slice string) Mount { return view(slicesPrefix, slice) }
+
+func view(prefix, name string) Mount {
+	return Mount(prefix + strings.ReplaceAll(url.PathEscape(name), "%", "%%") + "/scopes/%s")
 }
 
 // Qualified returns the same mount with every name as <cluster>~<name>.
@@ -39,7 +47,7 @@ func (m Mount) URL(server, scope string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, mount := range []Mount{Aggregated, FrontProxy, slicesPrefix, "/services/filtered-apiexport/"} {
+	for _, mount := range []Mount{Aggregated, FrontProxy, exportsPrefix, slicesPrefix, "/services/apiexport/", "/services/filtered-apiexport/"} {
 		prefix, _, _ := strings.Cut(string(mount), "%s")
 		base, _, _ = strings.Cut(base, prefix)
 	}

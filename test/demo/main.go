@@ -28,6 +28,22 @@ import (
 
 var signInLink = regexp.MustCompile(`(https://\S+)/ui/#token=\S+`)
 
+// providerRole is all that the user pat has.
+const providerRole = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: routes-provider}
+rules:
+- {nonResourceURLs: [/], verbs: [access]}
+- {apiGroups: [apis.kcp.io], resources: [apiexports/content], resourceNames: [routes.example.io], verbs: [get, list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: routes-provider}
+roleRef: {kind: ClusterRole, name: routes-provider}
+subjects: [{kind: User, name: pat}]
+`
+
 func main() {
 	var d demo
 	flag.BoolVar(&d.sqlite, "sqlite", false, "keep the mirror in SQLite, and start no Postgres")
@@ -98,7 +114,14 @@ func (d *demo) startKCP(ctx context.Context) (err error) {
 	}
 	d.closers = append(d.closers, d.kcp.Close)
 	fmt.Println("Creating the sample workspaces, exports, bindings and slices.")
-	return sample.Seed(ctx, d.kcp.Fleet)
+	if err := sample.Seed(ctx, d.kcp.Fleet); err != nil {
+		return err
+	}
+	providers, err := d.kcp.Workspace(ctx, sample.Provider)
+	if err != nil {
+		return err
+	}
+	return providers.Apply(ctx, providerRole)
 }
 
 func (d *demo) startDatabase(ctx context.Context) (err error) {
@@ -144,15 +167,22 @@ func (d *demo) startKcpedia(ctx context.Context) error {
 
 func (d *demo) path(name string) string { return filepath.Join(d.dir, name) }
 
-// prepareShell gives the user a kubectl with the plugin, and contexts for a tenant and for kcp itself.
+// prepareShell gives the user a kubectl with the plugin, and contexts for a tenant, a provider and kcp itself.
 func (d *demo) prepareShell(ctx context.Context) error {
 	config, err := clientcmd.LoadFromFile(d.path("kubeconfig"))
 	if err != nil {
 		return err
 	}
-	alice := d.kcp.Root.User("alice")
-	alice.Host, alice.CAData = d.url, config.Clusters["kcpedia"].CertificateAuthorityData
-	for name, client := range map[string]*rest.Config{"alice": alice, "kcp": stack.Scope(d.kcp.FrontProxy.Admin(), "root:acme:shop")} {
+	as := func(name string) *rest.Config {
+		user := d.kcp.Root.User(name)
+		user.Host, user.CAData = d.url, config.Clusters["kcpedia"].CertificateAuthorityData
+		return user
+	}
+	for name, client := range map[string]*rest.Config{
+		"alice":    as("alice"),
+		"provider": stack.Exported(as("pat"), sample.Provider, sample.RoutesExport, "*"),
+		"kcp":      stack.Scope(d.kcp.FrontProxy.Admin(), "root:acme:shop"),
+	} {
 		added := env.Kubeconfig(name, client)
 		config.Clusters[name], config.AuthInfos[name], config.Contexts[name] = added.Clusters[name], added.AuthInfos[name], added.Contexts[name]
 	}
@@ -179,6 +209,7 @@ func (d *demo) show(ctx context.Context) error {
 		"pedia get objects --health Unhealthy",
 		"pedia count widgets --by shard --under root:acme",
 		"get apibindings -l search.kcpedia.io/export=routes.example.io",
+		"get routes,configmaps -A --context provider",
 	} {
 		output, err := kubectl.Run(ctx, strings.Fields(command)...)
 		if err != nil {
@@ -194,6 +225,7 @@ Try more, in another terminal:
   kubectl pedia get widgets -A --fields spec.region,spec.storage
   kubectl pedia count apibindings --by export
   kubectl pedia search shop --context alice   # a tenant of two workspaces
+  kubectl get objects -A --context provider   # one export's consumers, and what it claims
   kubectl get scopes                          # plain kubectl works too
   kubectl get filteredapiexportendpointslices -l env=production
   kubectl pedia get widgets -A --watch        # and meanwhile change one in kcp:

@@ -109,8 +109,9 @@ func TestAccessServesAProvidersFilteredView(t *testing.T) {
 			stack.WaitForNames(t, config, hammers, all, gold...)
 			stack.WaitForNames(t, config, kcp.APIBindings, all, near.Path+"/tools", far.Path+"/tools")
 			stack.WaitForNames(t, config, sample.Slices, all, provider.Path+"/gold")
-			accessWaitForDiscovery(t, config, "hammers", "apibindings", sample.Slices.Resource)
-			stack.WantCode(t, config, "/api/v1/configmaps", http.StatusNotFound)
+			accessWaitForDiscovery(t, config, "hammers", "apibindings", "configmaps", sample.Slices.Resource)
+			// No consumer has accepted the claim.
+			stack.WaitForNames(t, config, accessConfigMaps, all)
 			stack.WantCode(t, config, "/apis/access.example.com/v1/namespaces/default/hammers/"+near.Path+"~plain", http.StatusNotFound)
 			objects := schema.GroupVersionResource{Group: "kcpedia.io", Version: "v1alpha1", Resource: "objects"}
 			stack.WaitForNames(t, config, objects, all, slices.Concat(gold, []string{near.Path + "/tools", far.Path + "/tools", provider.Path + "/gold"})...)
@@ -160,7 +161,7 @@ func TestAccessServesAProvidersFilteredView(t *testing.T) {
 		provider.MustApply(t, accessExport("Hammer", "Saw"))
 		far.MustApply(t, accessObject("Saw", "default", "gold", "tier: gold")+accessObject("Saw", "default", "plain"))
 		stack.WaitForNames(t, pat, saws, all, gold[1])
-		accessWaitForDiscovery(t, pat, "hammers", "saws", "apibindings", sample.Slices.Resource)
+		accessWaitForDiscovery(t, pat, "hammers", "saws", "apibindings", "configmaps", sample.Slices.Resource)
 	})
 
 	t.Run("ends with the slice", func(t *testing.T) {

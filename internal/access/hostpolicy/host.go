@@ -15,6 +15,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kcpedia/kcpedia/internal/access"
+	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/kcp"
 )
 
@@ -25,15 +26,16 @@ var errNoAnswer = apierrors.NewServiceUnavailable("the host cluster did not say 
 // Policy implements [access.Policy].
 type Policy struct {
 	authorizer authorizer.UnconditionalAuthorizer
+	origin     *access.Origin
 }
 
 // New returns the policy that asks a host cluster's authorizer, which should
 // cache its answers.
-func New(delegate authorizer.UnconditionalAuthorizer) *Policy {
-	return &Policy{authorizer: delegate}
+func New(delegate authorizer.UnconditionalAuthorizer, origin *access.Origin) *Policy {
+	return &Policy{authorizer: delegate, origin: origin}
 }
 
-// Enter implements [access.Policy]. It never reads the mirror.
+// Enter implements [access.Policy]. It looks up no workspace.
 func (p *Policy) Enter(ctx context.Context, request access.Request) (access.View, error) {
 	if err := access.RequireAuthenticated(request.User); err != nil {
 		return nil, err
@@ -41,10 +43,15 @@ func (p *Policy) Enter(ctx context.Context, request access.Request) (access.View
 	v := &view{policy: p, request: request}
 	var err error
 	switch {
-	case request.Mount == access.MountService || request.Mount == access.MountFiltered:
+	case request.Mount == access.MountService || request.Mount.NamesView():
 		return nil, access.Status(http.StatusNotFound, metav1.StatusReasonNotFound, "/services is served only with --access=kcp")
 	case request.Mount != access.MountBare:
-		err = p.require(ctx, scopeGrant(request.User, request.Scope))
+		if err = p.require(ctx, scopeGrant(request.User, request.Scope)); err == nil {
+			// While there is no mirror to tell of its paths, there is nothing to show either.
+			if refusal := v.requireTruePaths(ctx); apierrors.IsForbidden(refusal) {
+				err = refusal
+			}
+		}
 	case request.Resource.Empty():
 		// The host shows this discovery to all of its users, and its aggregator
 		// fetches it under names that no role binding mentions.
@@ -103,8 +110,25 @@ type view struct {
 
 func (v *view) FleetReader() bool { return v.fleetReader }
 
-func (v *view) Visible(context.Context) (*access.Visible, error) {
-	return &access.Visible{All: true}, nil
+func (v *view) Visible(ctx context.Context) (*access.Visible, error) {
+	return &access.Visible{All: true}, v.requireTruePaths(ctx)
+}
+
+// requireTruePaths refuses a grant by path in a provider's mirror, where any tenant
+// can put their workspace at that path, or take it away from there.
+func (v *view) requireTruePaths(ctx context.Context) error {
+	if scope, err := directory.ParseScope(v.request.Scope); err != nil || !scope.ByPath() {
+		return nil
+	}
+	if exports, err := v.policy.origin.Exports(ctx); len(exports) == 0 {
+		return err
+	}
+	err := v.policy.require(ctx, scopeGrant(v.request.User, "*"))
+	if apierrors.IsForbidden(err) {
+		return access.Forbidden("the scope %.300s is forbidden: this is a mirror of exports, whose paths are as tenants state them and grant nothing: "+
+			"the user %.300s needs the verb get on scopes/proxy for a logical cluster's name, or for *", v.request.Scope, v.request.User.GetName())
+	}
+	return err
 }
 
 func (v *view) Restrict(ctx context.Context, read access.Read) (*access.Permit, error) {
@@ -128,7 +152,10 @@ func (v *view) Restrict(ctx context.Context, read access.Read) (*access.Permit, 
 // allowed returns those of the read's resources that the caller is granted.
 func (v *view) allowed(ctx context.Context, read access.Read) ([]schema.GroupResource, error) {
 	if v.request.Mount != access.MountBare || v.request.Resource.Group == access.Scopes.Group {
-		return read.Resources, v.policy.require(ctx, scopeGrant(v.request.User, v.request.Scope))
+		if err := v.policy.require(ctx, scopeGrant(v.request.User, v.request.Scope)); err != nil {
+			return nil, err
+		}
+		return read.Resources, v.requireTruePaths(ctx)
 	}
 	var granted []schema.GroupResource
 	for _, resource := range read.Resources {

@@ -15,6 +15,9 @@ import (
 
 // TokenReviewer implements [authn.KCP]. Root needs no mirror.
 func (p *Policy) TokenReviewer(ctx context.Context, cluster string) (authn.TokenReviewer, error) {
+	if exports, _ := p.origin.Exports(ctx); len(exports) > 0 {
+		return p.providersTokenReviewer(exports, cluster), nil
+	}
 	client := p.shards.Root
 	if cluster != kcp.RootCluster {
 		if err := p.ready(ctx, p.loaded); err != nil {
@@ -31,8 +34,12 @@ func (p *Policy) TokenReviewer(ctx context.Context, cluster string) (authn.Token
 		client = s.Client
 	}
 	return func(ctx context.Context, review *authenticationv1.TokenReview) (*authenticationv1.TokenReview, error) {
-		return kcpclient.PostJSON(ctx, client, "/clusters/"+cluster+"/apis/authentication.k8s.io/v1/tokenreviews", review)
+		return postTokenReview(ctx, client, cluster, review)
 	}, nil
+}
+
+func postTokenReview(ctx context.Context, client *kcpclient.Client, cluster string, review *authenticationv1.TokenReview) (*authenticationv1.TokenReview, error) {
+	return kcpclient.PostJSON(ctx, client, "/clusters/"+cluster+"/apis/authentication.k8s.io/v1/tokenreviews", review)
 }
 
 // ScopeCluster implements [authn.KCP].
@@ -43,6 +50,10 @@ func (p *Policy) ScopeCluster(ctx context.Context, text string) (string, error) 
 	}
 	if err := p.ready(ctx, p.loaded); err != nil {
 		return "", err
+	}
+	// kcp's virtual workspaces take no identity that a workspace's own authenticator gave.
+	if exports, _ := p.origin.Exports(ctx); len(exports) > 0 {
+		return "", authn.ErrNoWorkspace
 	}
 	workspace, ok := p.directory.Lookup(scope.Name)
 	if !ok || storage.IsPlainCluster(workspace.Cluster) {

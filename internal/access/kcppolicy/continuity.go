@@ -94,7 +94,7 @@ func (v *tenantView) remember(ctx context.Context, read access.Read, granted *gr
 	case ok:
 		head, err := v.policy.reader.Head(ctx)
 		if err != nil {
-			return mirrorUnavailable(ctx, err)
+			return access.MirrorUnavailable(ctx, err)
 		}
 		now.since = head.Revision
 	default:

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/client-go/rest"
-	"k8s.io/klog/v2"
 
 	"github.com/kcpedia/kcpedia/internal/access"
 	"github.com/kcpedia/kcpedia/internal/access/authn"
@@ -40,11 +39,13 @@ type HeadReader interface {
 type Config struct {
 	Options *Options
 	// Root reaches the root shard, with or without /clusters/root. Its
-	// credentials are used on every shard.
+	// credentials are used on every shard. For a provider's mirror it reaches the
+	// front-proxy, with the provider's.
 	Root      *rest.Config
 	Reader    HeadReader
 	Feed      *feed.Feed
 	Directory *directory.Directory
+	Origin    *access.Origin
 }
 
 // Policy implements [access.Policy].
@@ -53,17 +54,19 @@ type Policy struct {
 	reader    HeadReader
 	feed      *feed.Feed
 	directory *directory.Directory
+	origin    *access.Origin
 
 	shards   *review.Shards
 	rbac     *rbac.Index
 	slices   *sliceIndex
 	bindings *bindingIndex
+	consents *consentIndex
 	exports  *exportIndex
 	// served holds a [served] for each recent read of a tenant.
 	served *cache.LRUExpireCache
 
 	// loaded is closed once tenants can be served, and providersLoaded once
-	// filtered views can. Few installations have those, so slices, APIExports and
+	// providers' views can. Not every installation uses those, so slices, APIExports and
 	// APIBindings are followed only after providersWanted is closed.
 	loaded, providersLoaded, providersWanted chan struct{}
 	wantProviders                            func()
@@ -83,11 +86,13 @@ func New(config Config) (*Policy, error) {
 		reader:          config.Reader,
 		feed:            config.Feed,
 		directory:       config.Directory,
+		origin:          config.Origin,
 		shards:          review.NewShards(url, config.Root, config.Options.MaxReviews),
 		rbac:            rbac.NewIndex(),
 		slices:          &sliceIndex{byName: map[objectName]*slice{}},
 		bindings:        &bindingIndex{targets: map[objectName]storage.ExportRef{}, counts: map[storage.ExportRef]map[string]int{}},
-		exports:         &exportIndex{byKey: map[storage.Key]*export{}},
+		consents:        newConsentIndex(),
+		exports:         newExportIndex(),
 		served:          cache.NewLRUExpireCache(maxServed),
 		loaded:          make(chan struct{}),
 		providersLoaded: make(chan struct{}),
@@ -118,11 +123,19 @@ func (p *Policy) Run(ctx context.Context) {
 		return !slices.ContainsFunc(followers, func(follower *feed.Follower) bool { return !await(ctx, follower.Synced()) })
 	}
 
+	mirrored := p.origin.Await(ctx)
+	if ctx.Err() != nil {
+		return
+	}
+	p.shards.StartFrontProxy()
 	inRoot := storage.Filter{Workspaces: []storage.WorkspaceTerm{{Clusters: []string{kcp.RootCluster}}}}
-	follow(p.shards, inRoot, kcp.Shards.WithVersion("v1alpha1"))
-	// A plain cluster's roles are about that cluster's users, whatever their names.
+	// A plain cluster's roles are about that cluster's users, and it has no exports, whatever their names.
 	inKCP := storage.Filter{Workspaces: []storage.WorkspaceTerm{{Under: []string{storage.PlainRoot}, Not: true}}}
-	follow(p.rbac, inKCP, rbac.Resources...)
+	// Any Shards and roles in a provider's mirror are claimed objects, and decide nothing.
+	if len(mirrored) == 0 {
+		follow(p.shards, inRoot, kcp.Shards.WithVersion("v1alpha1"))
+		follow(p.rbac, inKCP, rbac.Resources...)
+	}
 	if !synced() {
 		return
 	}
@@ -136,9 +149,10 @@ func (p *Policy) Run(ctx context.Context) {
 	if !await(ctx, p.providersWanted) {
 		return
 	}
-	follow(p.slices, storage.Filter{}, kcp.FilteredSlices.WithVersion("v1alpha1"))
-	follow(p.bindings, storage.Filter{}, kcp.APIBindings.WithVersion("v1alpha1"))
-	follow(p.exports, storage.Filter{}, kcp.APIExports.WithVersion(exportVersions[0]), kcp.APIExports.WithVersion(exportVersions[1]))
+	follow(p.slices, inKCP, kcp.FilteredSlices.WithVersion("v1alpha1"))
+	follow(p.bindings, inKCP, kcp.APIBindings.WithVersion("v1alpha1"))
+	follow(p.consents, inKCP, kcp.APIBindings.WithVersion(exportVersions[0]))
+	follow(p.exports, inKCP, kcp.APIExports.WithVersion(exportVersions[0]), kcp.APIExports.WithVersion(exportVersions[1]))
 	if synced() {
 		close(p.providersLoaded)
 	}
@@ -157,7 +171,7 @@ func await(ctx context.Context, closed <-chan struct{}) bool {
 // ready waits a short time for an index's first load.
 func (p *Policy) ready(ctx context.Context, loaded <-chan struct{}) error {
 	if err := p.directory.Ready(); err != nil {
-		return mirrorUnavailable(ctx, err)
+		return access.MirrorUnavailable(ctx, err)
 	}
 	select {
 	case <-loaded:
@@ -172,31 +186,33 @@ func (p *Policy) ready(ctx context.Context, loaded <-chan struct{}) error {
 	return nil
 }
 
-// mirrorUnavailable keeps the database's own words from a tenant.
-func mirrorUnavailable(ctx context.Context, err error) error {
-	klog.FromContext(ctx).V(2).Info("Failed to authorize request", "err", err)
-	return apierrors.NewServiceUnavailable("the database is unavailable or not yet filled: try again")
-}
-
 // Enter implements [access.Policy].
 func (p *Policy) Enter(ctx context.Context, request access.Request) (access.View, error) {
-	if err := access.RequireAuthenticated(request.User); err != nil {
-		return nil, err
-	}
-	var who *tenant
-	if !p.isFleetReader(request.User) {
-		var err error
-		if who, err = newTenant(request.User); err != nil {
-			return nil, err
-		}
-	}
+	who, err := p.tenantOf(request.User)
 	switch {
-	case request.Mount == access.MountFiltered:
-		return p.enterFiltered(ctx, who, request)
+	case err != nil:
+		return nil, err
+	case request.Mount.NamesView():
+		return p.enterProvider(ctx, who, request)
 	case who == nil:
 		return fleetView{}, nil
 	}
+	// While there is no mirror a tenant may still ask for the version, or who they are.
+	switch mirrored, err := p.origin.Exports(ctx); {
+	case len(mirrored) > 0:
+		return p.enterProvider(ctx, who, request)
+	case err != nil && p.directory.Ready() == nil:
+		return nil, err
+	}
 	return p.enterTenant(ctx, who, request)
+}
+
+// tenantOf returns nil for a fleet reader.
+func (p *Policy) tenantOf(caller user.Info) (*tenant, error) {
+	if err := access.RequireAuthenticated(caller); err != nil || p.isFleetReader(caller) {
+		return nil, err
+	}
+	return newTenant(caller)
 }
 
 // AuthorizePath implements [access.Policy]. It admits only fleet readers.

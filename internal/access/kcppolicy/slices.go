@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -109,6 +110,13 @@ func (x *sliceIndex) get(name objectName) *slice {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	return x.byName[name]
+}
+
+// names returns those of all slices, in no order.
+func (x *sliceIndex) names() []objectName {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return slices.Collect(maps.Keys(x.byName))
 }
 
 // matching returns the slices that an export serves and a selector matches.

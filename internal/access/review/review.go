@@ -74,6 +74,9 @@ type Review struct {
 	// Exporter exports the resource, so its maximal permission policy has a say.
 	// It is zero for a resource that is not bound.
 	Exporter Place
+	// Deep asks only the cluster's roles, and not whether the user may enter it. kcp
+	// asks an export's maximal permission policy in this way.
+	Deep bool
 	// Decision is set by [Ask].
 	Decision Decision
 

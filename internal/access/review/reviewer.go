@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"strconv"
 	"sync"
 	"time"
 
@@ -38,7 +39,7 @@ type cacheKey [sha256.Size]byte
 func (r *Review) cacheKey(who *User) cacheKey {
 	a := &r.Attributes
 	text := append(make([]byte, 0, 256), who.Digest[:]...)
-	return sha256.Sum256(AppendStrings(text, r.Cluster, a.Verb, a.Group, a.Version, a.Resource, a.Subresource, a.Namespace, a.Name))
+	return sha256.Sum256(AppendStrings(text, r.Cluster, strconv.FormatBool(r.Deep), a.Verb, a.Group, a.Version, a.Resource, a.Subresource, a.Namespace, a.Name))
 }
 
 // result is a review that is in flight or done.
@@ -147,10 +148,10 @@ func (r *reviewer) start(ctx context.Context, who *User, review *Review) *result
 	// Results that were asked for together must not expire together.
 	pending := &result{asked: now, expires: now.Add(maxTTL - rand.N(maxTTL/3)), done: make(chan struct{})}
 	r.results[review.key] = pending
-	go func(cluster string, attributes authorizationv1.ResourceAttributes) {
+	go func(cluster string, attributes authorizationv1.ResourceAttributes, deep bool) {
 		defer func() { <-r.slots }()
 		defer close(pending.done)
-		switch pending.allowed, pending.err = r.send(who, cluster, attributes); {
+		switch pending.allowed, pending.err = r.send(who, cluster, attributes, deep); {
 		case pending.err != nil:
 			reviewsTotal.WithLabelValues(r.monitor.shard, "unanswered").Inc()
 			r.logLimit.Do(func() {
@@ -161,12 +162,12 @@ func (r *reviewer) start(ctx context.Context, who *User, review *Review) *result
 		default:
 			reviewsTotal.WithLabelValues(r.monitor.shard, "refused").Inc()
 		}
-	}(review.Cluster, review.Attributes)
+	}(review.Cluster, review.Attributes, review.Deep)
 	return pending
 }
 
-func (r *reviewer) send(who *User, cluster string, attributes authorizationv1.ResourceAttributes) (bool, error) {
-	ctx, cancel := context.WithTimeout(r.ctx, reviewTimeout)
+func (r *reviewer) send(who *User, cluster string, attributes authorizationv1.ResourceAttributes, deep bool) (bool, error) {
+	ctx, cancel := context.WithTimeout(context.WithValue(r.ctx, deepKey{}, deep), reviewTimeout)
 	defer cancel()
 	spec := authorizationv1.SubjectAccessReviewSpec{
 		User: who.GetName(), UID: who.GetUID(), Groups: who.GetGroups(), Extra: map[string]authorizationv1.ExtraValue{},

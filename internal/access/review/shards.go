@@ -43,6 +43,9 @@ type Shards struct {
 	// Root is used for the root shard, whose own base URL may be one that only
 	// other shards can reach.
 	Root *kcpclient.Client
+	// FrontProxy stands for every shard when the address of Root is a front-proxy's.
+	// Nothing is watched through it, so its decisions are kept for only minTTL.
+	FrontProxy *Shard
 
 	credentials kcpclient.Credentials
 	maxReviews  int
@@ -59,10 +62,17 @@ type Shards struct {
 // credentials are used on every shard, for at most maxReviews at a time.
 func NewShards(url string, root *rest.Config, maxReviews int) *Shards {
 	registerMetrics()
-	s := &Shards{credentials: kcpclient.Static(root), maxReviews: maxReviews, byName: map[string]*Shard{}}
+	s := &Shards{credentials: kcpclient.Static(withDeepReviews(root)), maxReviews: maxReviews, byName: map[string]*Shard{}}
 	s.Root = kcpclient.New(url, s.credentials)
 	s.ctx, s.stop = context.WithCancel(context.Background())
+	s.FrontProxy = &Shard{Client: s.Root, monitor: newMonitor("front-proxy", s.Root)}
+	s.FrontProxy.reviewer = newReviewer(s.ctx, s.FrontProxy.monitor, maxReviews)
 	return s
+}
+
+// StartFrontProxy must be called once, before FrontProxy is sent any review.
+func (s *Shards) StartFrontProxy() {
+	s.running.Go(func() { s.FrontProxy.reviewer.dropExpired(s.ctx) })
 }
 
 // Close stops watching the shards. Nothing may be put afterwards.

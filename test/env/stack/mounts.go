@@ -28,6 +28,12 @@ func Filtered(server *rest.Config, workspace, slice, scope string) *rest.Config 
 	return env.WithPath(server, "/services/filtered-apiexport/"+workspace+"/"+slice+"/clusters/"+scope)
 }
 
+// Exported returns a client of kcp's front-proxy, or of an apiserver, for a provider's
+// view of the export in a workspace.
+func Exported(server *rest.Config, workspace, export, scope string) *rest.Config {
+	return env.WithPath(server, "/services/kcpedia/exports/"+workspace+":"+export+"/scopes/"+scope)
+}
+
 // HeaderPrefix starts the identity headers that the front-proxy sends to an
 // apiserver with --access=kcp. It stands for a secret: older front-proxies pass on
 // a client's own X-Remote-Group.
