@@ -65,6 +65,8 @@ func (s *Server) authorize(ctx context.Context, r *request, entered access.Reque
 
 	var err error
 	switch resource := r.resource(); {
+	case r.scrape != nil:
+		return a, a.authorizeScrape(ctx, view)
 	case r.api.Verb == "":
 		return a, a.findVisible(ctx, view)
 	case resource.Group == v1alpha1.GroupVersion.Group:

@@ -143,6 +143,7 @@ func (u *unreliable) Catalog(ctx context.Context, after int64) (storage.Catalog,
 type withPast struct {
 	*unreliable
 	storage.PastReader
+	storage.CensusReader
 }
 
 // server is an apiserver in this process, with --access=kcp and a kcp that answers nothing.
@@ -177,7 +178,7 @@ func startServer(t testing.TB, reader storage.Reader, flags ...string) *server {
 	s := &server{t: t, authorities: authorities, database: &unreliable{Reader: reader}}
 	var database storage.Reader = s.database
 	if past, ok := reader.(storage.PastReader); ok {
-		database = withPast{s.database, past}
+		database = withPast{s.database, past, reader.(storage.CensusReader)}
 	}
 	config, err := options.Config(database, &rest.Config{Host: kcp.URL})
 	check(t, err)

@@ -35,6 +35,8 @@ type request struct {
 	search *search.Request
 	// relations is nil unless the request is for those, and is valid.
 	relations *relationsQuery
+	// scrape is nil unless the request is for the fleet metrics.
+	scrape *scrape
 	// command is what kubectl says that it is doing, such as "kubectl wait".
 	command string
 	// badPath and badQuery are held back until the caller may learn that the scope,
@@ -44,6 +46,9 @@ type request struct {
 
 func parseRequest(r *http.Request) *request {
 	parsed := request{method: r.Method, path: r.URL.Path, mount: parseMount(r.URL.Path), command: r.Header.Get("Kubectl-Command")}
+	if strings.TrimSuffix(parsed.mount.path, "/") == fleetMetricsPath {
+		return parsed.scraping(r.URL.RawQuery)
+	}
 	api, err := kubeapiserver.ParseRequest(parsed.mount.path, r.URL.RawQuery)
 	parsed.badPath = err
 	return parsed.asking(api)

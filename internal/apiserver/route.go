@@ -43,7 +43,7 @@ func (s *Server) route(operations http.Handler) http.Handler {
 			s.serveDatabaseReady(w, r, operations)
 		case first == "healthz", first == "livez", first == "readyz":
 			operations.ServeHTTP(w, r)
-		case isOperatorPath(first):
+		case isOperatorPath(first) && requestOf(r).scrape == nil:
 			if err = s.Policy.AuthorizePath(r.Context(), caller, strings.ToLower(r.Method), r.URL.Path); err == nil {
 				operations.ServeHTTP(w, r)
 			}
@@ -83,7 +83,7 @@ func (s *Server) serveMount(w http.ResponseWriter, r *http.Request, caller user.
 	} else if kind, ok := viewLists[r.URL.Path]; ok && r.Method == http.MethodGet {
 		return s.serveViews(w, r, caller, kind)
 	}
-	view, err := s.Policy.Enter(ctx, entered)
+	view, err := s.enter(ctx, parsed, entered)
 	if err != nil {
 		return err
 	}
@@ -109,6 +109,8 @@ func (s *Server) serveMount(w http.ResponseWriter, r *http.Request, caller user.
 	switch {
 	case err != nil:
 		return err
+	case parsed.scrape != nil:
+		return a.serveScrape(w, r)
 	case parsed.api.Verb == "":
 		s.kube.ServeDiscovery(w, r, parsed.mount.path, a)
 		return nil

@@ -25,6 +25,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/feed"
+	"github.com/kcpedia/kcpedia/internal/fleetmetrics"
 	"github.com/kcpedia/kcpedia/internal/mistake"
 	"github.com/kcpedia/kcpedia/internal/search"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
@@ -55,6 +56,7 @@ type backend struct {
 	// objects searches mirrored objects, and scopes the workspaces.
 	objects, scopes *search.Executor
 	mistakes        *mistake.Checker
+	census          *fleetmetrics.Census
 	guards          *watchGuards
 	turns           turns
 	hosted          bool
@@ -74,7 +76,7 @@ func (c *Config) New() (*Server, error) {
 		reader: c.Reader, feed: c.Feed, directory: c.Directory, rest: s.kube.RESTManager(), hosted: c.Hosted,
 		objects: search.NewExecutor(c.Reader), scopes: search.NewExecutor(scopeReader{c.Reader}),
 		mistakes: mistake.NewChecker(c.Reader), tenantHistory: c.TenantHistory,
-		guards: &watchGuards{guards: map[*watchGuard]struct{}{}}, turns: newTurns(c),
+		guards: &watchGuards{guards: map[*watchGuard]struct{}{}}, turns: newTurns(c), census: newCensus(c),
 	}
 	registerMetrics()
 	c.Generic.RequestInfoResolver = abortedRequestResolver{}
@@ -120,9 +122,10 @@ func (s *Server) Run(ctx context.Context) error {
 	paceCollector()
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	// The feed, the directory and the policy wait for no caller's connection.
-	serving, stop := context.WithCancel(storage.Reserve(context.WithoutCancel(ctx)))
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
+	// The feed, the directory and the policy wait for no caller's connection.
+	serving := storage.Reserve(running)
 	watching, endWatches := context.WithCancel(serving)
 	defer endWatches()
 
@@ -130,6 +133,10 @@ func (s *Server) Run(ctx context.Context) error {
 	workers.Go(func() { s.Directory.Run(serving, s.Feed) })
 	workers.Go(func() { s.cleanUp(serving) })
 	workers.Go(func() { s.guards.run(serving, s.Directory) })
+	if s.census != nil {
+		// Counting takes long, so it is not given the connections that are reserved.
+		workers.Go(func() { s.census.Run(running) })
+	}
 	for _, work := range s.Workers {
 		workers.Go(func() { work(serving) })
 	}

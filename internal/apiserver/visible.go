@@ -111,7 +111,8 @@ func (a *authorized) warnOfGaps(ctx context.Context) {
 // warnOfPaths is for a request that goes by paths, or lists them, in a provider's mirror.
 func (a *authorized) warnOfPaths(ctx context.Context, origin *access.Origin) {
 	qualifier, _ := search.CutQualifier(a.name())
-	byPath := a.scope.ByPath() || a.api.Resource == v1alpha1.Scopes || strings.Contains(qualifier, ":") || a.search != nil && a.search.NamesWorkspaces()
+	byPath := a.scope.ByPath() || a.api.Resource == v1alpha1.Scopes || strings.Contains(qualifier, ":") || a.search != nil && a.search.NamesWorkspaces() ||
+		a.scrape != nil && a.scrape.depth != 0
 	if !byPath || a.api.Verb == "" || storage.IsPlainCluster(a.scope.Name) {
 		return
 	}

@@ -1,0 +1,222 @@
+package apiserver
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	genericrequest "k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/warning"
+	"k8s.io/klog/v2"
+
+	"github.com/kcpedia/kcpedia/internal/access"
+	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
+	"github.com/kcpedia/kcpedia/internal/directory"
+	"github.com/kcpedia/kcpedia/internal/fleetmetrics"
+	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
+	"github.com/kcpedia/kcpedia/pkg/storage"
+)
+
+// fleetMetricsPath follows any mount.
+const fleetMetricsPath = "/metrics/fleet"
+
+// scrape is a request for the fleet metrics.
+type scrape struct {
+	depth fleetmetrics.Depth
+}
+
+// scraping returns the request for the fleet metrics under the same mount. To the
+// policy and the audit log it is a list of counts, which shows the same.
+func (r request) scraping(rawQuery string) *request {
+	r.api, r.scrape = kubeapiserver.Request{Verb: verbList, Resource: v1alpha1.Counts}, &scrape{}
+	r.scrape.depth, r.badQuery = parseScrape(rawQuery)
+	return &r
+}
+
+func parseScrape(rawQuery string) (fleetmetrics.Depth, error) {
+	query, err := url.ParseQuery(rawQuery)
+	if err != nil {
+		return 0, badRequest("the URL's query is malformed: %.200s", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		if name != "by" && name != "timeout" {
+			return 0, badRequest("%.100q is not supported: the fleet metrics take only by, and the mount's scope chooses their workspaces", name)
+		}
+	}
+	depth, err := fleetmetrics.ParseDepth(strings.Join(query["by"], ","))
+	if err != nil {
+		return 0, badRequest("%s", err)
+	}
+	return depth, nil
+}
+
+// newCensus returns nil for a store that cannot keep one.
+func newCensus(c *Config) *fleetmetrics.Census {
+	reader, ok := c.Reader.(fleetmetrics.Reader)
+	if !ok {
+		return nil
+	}
+	return fleetmetrics.New(reader, func(name string) string {
+		workspace, _ := c.Directory.Lookup(name)
+		return workspace.Cluster
+	})
+}
+
+// enter admits a request to its mount. Whoever may get the bare path of the fleet
+// metrics scrapes all of them, so that Prometheus needs no right to read objects.
+func (s *Server) enter(ctx context.Context, r *request, entered access.Request) (access.View, error) {
+	if r.scrape != nil && r.mount.kind == access.MountBare && s.Policy.AuthorizePath(ctx, entered.User, verbGet, fleetMetricsPath) == nil {
+		return scraperView{}, nil
+	}
+	return s.Policy.Enter(ctx, entered)
+}
+
+// scraperView shows everything. Only counts are ever served from it.
+type scraperView struct{}
+
+func (scraperView) FleetReader() bool { return true }
+
+func (scraperView) Visible(context.Context) (*access.Visible, error) {
+	return &access.Visible{All: true}, nil
+}
+
+func (scraperView) Restrict(context.Context, access.Read) (*access.Permit, error) {
+	return &access.Permit{All: true}, nil
+}
+
+// authorizeScrape opens every resource that the caller may list, as for counts.
+func (a *authorized) authorizeScrape(ctx context.Context, view access.View) (err error) {
+	if a.badQuery != nil {
+		return a.badQuery
+	}
+	// A resource that the directory has not heard of would be left out in silence.
+	if err := a.directory.CatchUp(ctx); err != nil {
+		return err
+	}
+	if err := a.findVisible(ctx, view); err != nil {
+		return err
+	}
+	for _, resource := range a.visibleAPIs().Resources {
+		for _, version := range resource.Versions {
+			a.resources = append(a.resources, resource.GroupResource().WithVersion(version))
+		}
+	}
+	all := groupResources(a.resources)
+	if a.permit, err = view.Restrict(ctx, a.read(all)); err == nil {
+		a.permit = a.permit.CountOnce(all, coreEvents, groupedEvents)
+	}
+	return err
+}
+
+// serveScrape returns an error only if it has written nothing.
+func (a *authorized) serveScrape(w http.ResponseWriter, r *http.Request) error {
+	if a.census == nil {
+		return access.Status(http.StatusNotImplemented, metav1.StatusReasonMethodNotAllowed, "this database cannot serve the fleet metrics")
+	}
+	ctx := r.Context()
+	arrived, ok := genericrequest.ReceivedTimestampFrom(ctx)
+	if !ok {
+		arrived = time.Now()
+	}
+	answer, err := a.census.Scrape(ctx, a.fleetView(ctx), arrived, func(ctx context.Context, work func() error) error {
+		seat := a.turns.searches.Seat(sharerOf(ctx))
+		if err := a.turns.await(ctx, seat); err != nil {
+			return err
+		}
+		defer seat.Leave()
+		return work()
+	})
+	switch {
+	case errors.Is(err, fleetmetrics.ErrTooManyLabels):
+		return access.Status(http.StatusUnprocessableEntity, metav1.StatusReasonInvalid, "the fleet metrics cannot be served: %s", err)
+	case errors.Is(err, fleetmetrics.ErrUncounted):
+		klog.FromContext(ctx).Info("Failed to serve the fleet metrics", "cause", err.Error())
+		return apierrors.NewServiceUnavailable("the objects have not been counted yet, as after a start or an upgrade: try again. If this lasts, the apiserver's log says why")
+	case err != nil:
+		return err
+	}
+
+	warn(ctx, answer.Warnings...)
+	w.Header().Set("Content-Type", fleetmetrics.ContentType)
+	w.Header().Add("Vary", "Accept-Encoding")
+	// A write fails only if the client has gone.
+	if acceptsGzip(r) {
+		w.Header().Set("Content-Encoding", "gzip")
+		_, _ = w.Write(answer.Gzipped)
+	} else {
+		_ = answer.WriteText(w)
+	}
+	return nil
+}
+
+func acceptsGzip(r *http.Request) bool {
+	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
+		if name, weight, _ := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q="); name == "gzip" {
+			q, err := strconv.ParseFloat(weight, 64)
+			return err != nil || q > 0
+		}
+	}
+	return false
+}
+
+// fleetView describes what has been authorized to the census.
+func (a *authorized) fleetView(ctx context.Context) *fleetmetrics.View {
+	visible := fleetmetrics.Clusters{All: a.visible.All, Names: a.visible.Clusters}
+	view := &fleetmetrics.View{
+		Depth: a.scrape.depth, Scope: a.scope.Filter().Workspaces, Rows: map[schema.GroupResource]storage.Filter{},
+		Visible: visible, Readable: visible, FleetReader: a.fleetReader,
+		Warnings: a.scrapeWarnings(ctx), ExportWarnings: a.exportWarnings,
+	}
+	// kcp may allow a read in a workspace that the caller may not otherwise enter.
+	var more []string
+	for _, resource := range groupResources(a.resources) {
+		rows, allowed := a.permit.Of(resource)
+		if !allowed {
+			continue
+		}
+		view.Rows[resource], view.Readable.All = rows.Filter, view.Readable.All || rows.AnyCluster
+		for _, cluster := range rows.Clusters {
+			if !a.visible.Workspace(cluster) {
+				more = append(more, cluster)
+			}
+		}
+	}
+	if a.scope.Single() {
+		view.Readable = fleetmetrics.Clusters{Names: []string{a.scope.Workspace.Cluster}}
+	} else if len(more) > 0 {
+		view.Readable.Names = slices.Compact(slices.Sorted(slices.Values(append(more, visible.Names...))))
+	}
+	return view
+}
+
+// warningList is a [warning.Recorder].
+type warningList []string
+
+func (l *warningList) AddWarning(_, text string) { *l = append(*l, text) }
+
+// scrapeWarnings returns what lists of the same objects and of scopes would be warned of.
+func (a *authorized) scrapeWarnings(ctx context.Context) []string {
+	warnings := warningList(slices.Clone(a.visible.Warnings))
+	ctx = warning.WithWarningRecorder(ctx, &warnings)
+	a.warnOfGaps(ctx)
+	a.warnIfBehind(ctx, directory.Coverage{
+		Scope: a.scope, Resources: []schema.GroupVersionResource{directory.LogicalClusters},
+		Restricted: !a.visible.All, Clusters: a.visible.Clusters,
+	})
+	return warnings
+}
+
+func (b *backend) exportWarnings(clusters []string) []string {
+	exports := []schema.GroupVersionResource{kcp.APIExports.WithVersion("v1alpha1"), kcp.APIExports.WithVersion("v1alpha2")}
+	return b.directory.Warnings(directory.Coverage{Resources: exports, Restricted: true, Clusters: clusters})
+}
