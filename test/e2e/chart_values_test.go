@@ -76,6 +76,7 @@ func TestChartNamesEveryMistakeInItsValues(t *testing.T) {
 			"apiserver.tenantVirtualResources={a.example.io}": "a host's scope gives all",
 			"apiserver.readinessNeedsDatabase=true":           "keeps the cluster from deleting namespaces",
 			"apiserver.maxConcurrentSearches=9":               "at most half",
+			"monitoring.fleet.enabled=true":                   "monitoring.fleet needs",
 			"monitoring.alerts.enabled=true":                  "needs monitoring.serviceMonitor.enabled",
 		}},
 		"contradictory for kcp": {"kcp", map[string]string{

@@ -243,6 +243,7 @@ func TestSQLCookbookAndDashboardGiveTheRightAnswers(t *testing.T) {
 		})
 	})
 	t.Run("dashboard", func(t *testing.T) { checkDashboard(t, analyst) })
+	t.Run("fleet metrics", func(t *testing.T) { checkFleetMetricsAgainstSQL(t, f, analyst) })
 	t.Run("workspaces", func(t *testing.T) {
 		mustSucceed(t, analyst.check("TABLE kcpedia.workspaces", sqlAnswer{"path, parent_path, shard, phase, type", "path LIKE 'root:acme:shop%'", []string{
 			"root:acme:shop|root:acme|root|Ready|root:universal", "root:acme:shop:staging|root:acme:shop|beta|Ready|root:universal",

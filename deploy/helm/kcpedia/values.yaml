@@ -264,6 +264,13 @@ monitoring:
     ca:
       secret: ""
       key: ca.crt
+  # Also scrape /metrics/fleet, with the same credentials. With alerts enabled, this
+  # adds those on bindings, workspaces and schemas.
+  fleet:
+    enabled: false
+    interval: 1m
+    # workspace, or depth:N, gives each series the label workspace.
+    by: ""
   alerts:
     enabled: false
     lagSeconds: 300

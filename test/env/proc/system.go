@@ -33,10 +33,7 @@ func install(ctx context.Context, debianPackage string) error {
 	}
 	Logf("installing the system package %s", debianPackage)
 	for _, step := range [][]string{{"update"}, {"install", "--yes", "--no-install-recommends", debianPackage}} {
-		argv := append([]string{"env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"}, step...)
-		if os.Geteuid() != 0 {
-			argv = append([]string{"sudo"}, argv...)
-		}
+		argv := aptAsRoot(step...)
 		out, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput()
 		// One broken source fails an update, and the package may be in another.
 		if err != nil && step[0] != "update" {
@@ -44,4 +41,13 @@ func install(ctx context.Context, debianPackage string) error {
 		}
 	}
 	return nil
+}
+
+// aptAsRoot returns the command line of apt-get, with sudo unless this process is root.
+func aptAsRoot(args ...string) []string {
+	argv := append([]string{"env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"}, args...)
+	if os.Geteuid() != 0 {
+		argv = append([]string{"sudo"}, argv...)
+	}
+	return argv
 }

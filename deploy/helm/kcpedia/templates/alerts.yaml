@@ -86,4 +86,37 @@ spec:
           annotations:
             summary: {{ `"{{ $value | humanizePercentage }} of reads fail or are turned away."` }}
     {{- end }}
+    {{- if (.Values.monitoring.fleet).enabled }}
+    {{- $fleet := printf "namespace=%q,job=\"%s-fleet\"" $namespace $name }}
+    {{- /* Every replica gives the same counts, so each is added up by itself, and the highest is taken. */}}
+    - name: kcpedia-fleet
+      rules:
+        - alert: KcpediaBindingsUnhealthy
+          expr: >-
+            max by (namespace, export, reason) (sum by (namespace, instance, export, reason)
+            (kcpedia_fleet_apibindings{ {{- $fleet }},health="Unhealthy"})) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: {{ `"{{ $value }} bindings of the export {{ $labels.export }} are unhealthy: {{ $labels.reason }}."` }}
+        - alert: KcpediaWorkspacesStuck
+          {{- /* A count would also fire where workspaces are made all the time, and each is quick. */}}
+          expr: time() - min by (namespace, shard, phase, type) (kcpedia_fleet_workspaces_unready_since_seconds{ {{- $fleet -}} }) > 600
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: {{ `"A workspace of the type {{ $labels.type }} has been {{ $labels.phase }} for {{ $value | humanizeDuration }}."` }}
+        - alert: KcpediaConsumersOnOldSchema
+          expr: max by (namespace, export) (sum by (namespace, instance, export) (kcpedia_fleet_outdated_bindings{ {{- $fleet -}} })) > 0
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: {{ `"{{ $value }} bindings of the export {{ $labels.export }} are on a schema that it no longer offers."` }}
+        - alert: KcpediaFleetMetricsIncomplete
+          expr: absent(kcpedia_fleet_complete{ {{- $fleet -}} } == 1)
+          for: 30m
+          labels: {severity: warning, namespace: {{ $namespace | quote }}}
+          annotations:
+            summary: No apiserver gives complete fleet metrics, so the alerts on them may miss something.
+    {{- end }}
 {{- end }}

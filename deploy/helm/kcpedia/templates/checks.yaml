@@ -91,6 +91,9 @@
 {{- if and $v.monitoring.alerts.enabled (not $v.monitoring.serviceMonitor.enabled) -}}
 {{- $problems = append $problems "monitoring.alerts needs monitoring.serviceMonitor.enabled, whose targets the rules select" -}}
 {{- end -}}
+{{- if and ($v.monitoring.fleet).enabled (not (and $v.monitoring.serviceMonitor.enabled (include "kcpedia.scrapesAPIServer" .))) -}}
+{{- $problems = append $problems "monitoring.fleet needs monitoring.serviceMonitor.enabled and, with access=kcp, its token or clientCertificateSecret" -}}
+{{- end -}}
 
 {{- if $problems -}}
 {{- fail (print "the values cannot work:\n- " (join "\n- " $problems)) -}}

@@ -49,5 +49,6 @@ subjects:
 {{- with include "kcpedia.metricsAccount" . }}
 {{- $scrapers = append $scrapers (dict "kind" "ServiceAccount" "namespace" $.Release.Namespace "name" .) }}
 {{- end }}
-{{- include "kcpedia.readerRole" (list . "metrics-reader" $scrapers "- {nonResourceURLs: [/metrics], verbs: [get]}") }}
+{{- $paths := ternary "/metrics, /metrics/fleet" "/metrics" (not (not (.Values.monitoring.fleet).enabled)) }}
+{{- include "kcpedia.readerRole" (list . "metrics-reader" $scrapers (printf "- {nonResourceURLs: [%s], verbs: [get]}" $paths)) }}
 {{- end }}

@@ -2,6 +2,8 @@
 {{- $components := list }}
 {{- if and $monitor.enabled .Values.syncer.enabled }}{{ $components = append $components "syncer" }}{{ end }}
 {{- if and $monitor.enabled (include "kcpedia.scrapesAPIServer" .) }}{{ $components = append $components "apiserver" }}{{ end }}
+{{- $fleet := .Values.monitoring.fleet | default dict }}
+{{- if $fleet.enabled }}{{ $components = append $components "fleet" }}{{ end }}
 {{- $token := $monitor.token | default dict }}
 {{- with include "kcpedia.metricsAccount" . }}
 {{- $token = dict "secret" . }}
@@ -29,12 +31,13 @@ type: kubernetes.io/service-account-token
 {{- $ownCA := and (ne .Values.tls.source "secret") (not .Values.tls.issuerRef) }}
 {{- $ca := dict "secret" (include "kcpedia.tlsSecret" .) "key" (ternary "ca.crt" "tls.crt" $ownCA) }}
 {{- if ($monitor.ca).secret }}{{ $ca = $monitor.ca }}{{ end }}
-{{- range $component := $components }}
+{{- range $job := $components }}
+{{- $component := ternary "apiserver" $job (eq $job "fleet") }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  name: {{ include "kcpedia.name" $ }}-{{ $component }}
+  name: {{ include "kcpedia.name" $ }}-{{ $job }}
   namespace: {{ $.Release.Namespace | quote }}
   labels:
     {{- merge (deepCopy $.Values.monitoring.labels) (include "kcpedia.componentLabels" (list $ $component) | fromYaml) | toYaml | nindent 4 }}
@@ -43,7 +46,16 @@ spec:
     matchLabels:
       {{- include "kcpedia.selector" (list $ $component) | nindent 6 }}
   endpoints:
-    - interval: {{ $monitor.interval }}
+    - interval: {{ ternary ($fleet.interval | default "1m") $monitor.interval (eq $job "fleet") }}
+      {{- if eq $job "fleet" }}
+      path: /metrics/fleet
+      {{- with $fleet.by }}
+      params: {by: [{{ quote . }}]}
+      {{- end }}
+      {{- /* With the Service's name for its job, this would share the series "up" with the apiserver's own metrics. */}}
+      relabelings:
+        - {action: replace, targetLabel: job, replacement: {{ include "kcpedia.name" $ }}-fleet}
+      {{- end }}
       {{- if eq $component "syncer" }}
       port: metrics
       {{- else }}
