@@ -66,7 +66,10 @@ func (b *bench) changes(ctx context.Context) (err error) {
 		}
 		t.row(page.name, milliseconds(took[0]), milliseconds(changesTarget))
 	}
-	return b.relations(ctx, f, s)
+	if err := b.relations(ctx, f, s); err != nil {
+		return err
+	}
+	return b.fleetMetrics(ctx, f, s, filled)
 }
 
 // checkNewest compares a page with the last changes of the selected slots.
