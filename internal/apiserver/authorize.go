@@ -31,6 +31,8 @@ type authorized struct {
 	past int64
 	// keptAPIs, for a fleet reader of the past, has also what is no longer served.
 	keptAPIs *directory.APIs
+	// apisChanged says that the snapshot of a later page may have had other APIs.
+	apisChanged bool
 	// visible is the workspaces that the caller may know of or, for a plain read
 	// that names no others, just those that the permit opens.
 	visible *access.Visible
@@ -158,11 +160,8 @@ func (a *authorized) authorizeOwn(ctx context.Context, view access.View) (err er
 	case a.api.Resource == v1alpha1.Scopes:
 		return a.findVisible(ctx, view)
 	}
-	// A resource that the directory has not heard of would be left out in silence.
-	if a.keptAPIs == nil {
-		if err := a.directory.CatchUp(ctx); err != nil {
-			return err
-		}
+	if err := a.catchUpWithAPIs(ctx); err != nil {
+		return err
 	}
 	if err := a.findVisible(ctx, view); err != nil {
 		return err

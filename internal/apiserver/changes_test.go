@@ -113,6 +113,8 @@ func TestChanges(t *testing.T) {
 		m.addWorkspace("c1", "lab", "c4", gadgets)
 		m.Put(gadgets, "c4", object("Gadget", "probe", "red"))
 		at := "at=" + now()
+		paged := own + "/objects?names=cart,probe&limit=1"
+		whole, first := s.get(http.StatusOK, paged+"00"), s.get(http.StatusOK, paged)
 		m.Delete(gadgets, "c4", "default", "probe")
 		m.serve("c4")
 		m.Delete(directory.LogicalClusters, "c4", "", "cluster")
@@ -124,7 +126,13 @@ func TestChanges(t *testing.T) {
 		for _, path := range []string{"/apis/example.io/v1/gadgets?", own + "/objects?names=probe&", "/clusters/root:acme:lab" + own + "/objects?resources=gadgets&"} {
 			equal(t, path, s.get(http.StatusOK, path+at).values("items.#.metadata.name"), "probe")
 		}
-		equal(t, "the count", s.get(http.StatusOK, own+"/counts?names=probe&"+at).values("items.#.count"), "1")
+		exact := "resourceVersionMatch=Exact&resourceVersion=" + first.Get("metadata.resourceVersion").Str
+		for _, snapshot := range []string{at, exact} {
+			equal(t, "the count", s.get(http.StatusOK, own+"/counts?names=probe&"+snapshot).values("items.#.count"), "1")
+		}
+		const kinds = "items.#.kind"
+		contains(t, whole.values(kinds), "Gadget")
+		equal(t, "the pages", first.values(kinds)+" "+s.get(http.StatusOK, paged+"00&continue="+first.Get("metadata.continue").Str).values(kinds), whole.values(kinds))
 		for _, path := range []string{
 			changesPath + "resource=gadgets.example.io&workspace=root:acme:lab&namespace=default&name=probe",
 			"/clusters/root:acme:lab" + changesPath + "resources=gadgets", "/clusters/c4" + changesPath + "names=probe", changesPath + "under=root:acme:lab",

@@ -43,7 +43,7 @@ func (a *authorized) versionsOf(schemas []*storage.Schema) []schema.GroupVersion
 	seen := map[schema.GroupVersionResource]bool{}
 	for _, s := range schemas {
 		for i, version := range s.Versions {
-			if resource := s.Resource.WithVersion(version); !seen[resource] && (i == 0 || a.past != 0 || a.search.OfChanges()) {
+			if resource := s.Resource.WithVersion(version); !seen[resource] && (i == 0 || a.past != 0 || a.apisChanged || a.search.OfChanges()) {
 				seen[resource] = true
 				resources = append(resources, resource)
 			}

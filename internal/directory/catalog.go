@@ -24,8 +24,9 @@ type apiList struct {
 }
 
 type catalogIndex struct {
-	loaded   bool
-	revision int64
+	loaded bool
+	// revision is what the last read reached, and changedBy what the last one that brought a change did.
+	revision, changedBy int64
 	// shared holds what every cluster on a shard serves.
 	shared map[string]*apiList
 	// clusters has more than one entry for a cluster only while it moves.
@@ -142,9 +143,17 @@ func (d *Directory) readCatalog(ctx context.Context) error {
 	}
 	d.catalog.loaded, d.catalog.revision = true, catalog.Revision
 	if after == 0 || len(catalog.Clusters) > 0 {
+		d.catalog.changedBy = catalog.Revision
 		d.notifyChanged()
 	}
 	return nil
+}
+
+// APIsChangedAfter reports whether any cluster may have had other APIs at a revision than it has now.
+func (d *Directory) APIsChangedAfter(revision int64) bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	return revision < d.catalog.changedBy
 }
 
 // placements returns where a cluster's own APIs come from, with the lock held. The

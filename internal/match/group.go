@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -36,6 +37,20 @@ func GroupKeys(subject *Subject, by storage.CountQuery, paths map[string]string)
 		return fieldKeys(subject, by.Field)
 	}
 	return []string{key}
+}
+
+// PageOfGroups returns, in order, the first groups after another, or with the limit 0 all of them.
+func PageOfGroups(totals map[string]int64, after *storage.Group, limit int64) (groups []storage.Group, more bool) {
+	for key, total := range totals {
+		if group := (storage.Group{Key: key, Count: total}); after == nil || CompareGroups(group, *after) > 0 {
+			groups = append(groups, group)
+		}
+	}
+	slices.SortFunc(groups, CompareGroups)
+	if limit > 0 && int64(len(groups)) > limit {
+		return groups[:limit], true
+	}
+	return groups, false
 }
 
 // CompareGroups orders groups by size, the largest first, and then by key.

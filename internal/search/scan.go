@@ -194,15 +194,7 @@ func (r scanReader) Count(ctx context.Context, by storage.CountQuery) (storage.C
 	failed.warn(ctx)
 
 	counts := storage.Counts{Revision: query.Revision}
-	for key, total := range totals {
-		if group := (storage.Group{Key: key, Count: total}); by.After == nil || match.CompareGroups(group, *by.After) > 0 {
-			counts.Groups = append(counts.Groups, group)
-		}
-	}
-	slices.SortFunc(counts.Groups, match.CompareGroups)
-	if counts.More = by.Limit > 0 && int64(len(counts.Groups)) > by.Limit; counts.More {
-		counts.Groups = counts.Groups[:by.Limit]
-	}
+	counts.Groups, counts.More = match.PageOfGroups(totals, by.After, by.Limit)
 	return counts, nil
 }
 

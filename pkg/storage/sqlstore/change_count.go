@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -41,15 +40,7 @@ func (s *Store) CountChanges(ctx context.Context, query storage.ChangeCountQuery
 	if err != nil {
 		return storage.Counts{}, s.wrapError(ctx, "count changes", err)
 	}
-	for key, count := range totals {
-		if group := (storage.Group{Key: key, Count: count}); grouping.After == nil || match.CompareGroups(group, *grouping.After) > 0 {
-			counts.Groups = append(counts.Groups, group)
-		}
-	}
-	slices.SortFunc(counts.Groups, match.CompareGroups)
-	if counts.More = grouping.Limit > 0 && int64(len(counts.Groups)) > grouping.Limit; counts.More {
-		counts.Groups = counts.Groups[:grouping.Limit]
-	}
+	counts.Groups, counts.More = match.PageOfGroups(totals, grouping.After, grouping.Limit)
 	return counts, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -206,14 +207,9 @@ func (e *sqlite) groups(ctx context.Context, s *session, q search, by storage.Co
 		}
 	}
 	counts, err := e.count(ctx, s, q, by, paths)
-	var groups []storage.Group
-	for key, count := range counts {
-		if group := (storage.Group{Key: key, Count: count}); count > 0 && (by.After == nil || match.CompareGroups(group, *by.After) > 0) {
-			groups = append(groups, group)
-		}
-	}
-	slices.SortFunc(groups, match.CompareGroups)
-	return groups[:min(limit, int64(len(groups)))], err
+	maps.DeleteFunc(counts, func(_ string, count int64) bool { return count == 0 })
+	groups, _ := match.PageOfGroups(counts, by.After, limit)
+	return groups, err
 }
 
 // count counts rows by group, in SQL if columns decide both the filter and the group.
