@@ -91,12 +91,7 @@ func presentChange(found *storage.FoundChange) v1alpha1.Change {
 		Resource: object.Resource.GroupResource().String(), Workspace: found.Path, ObjectNamespace: object.Namespace, ObjectName: object.Name,
 		Manager: found.Manager, Cause: found.Cause,
 	}
-	if found.Old != nil {
-		change.Old = found.Old.AppendJSON(nil, false)
-	}
-	if found.New != nil {
-		change.New = found.New.AppendJSON(nil, false)
-	}
+	change.Old, change.New = servedJSON(found.Old), servedJSON(found.New)
 	switch {
 	case found.New == nil:
 		change.Type = v1alpha1.ChangeDeleted
@@ -108,6 +103,16 @@ func presentChange(found *storage.FoundChange) v1alpha1.Change {
 		change.Paths = changed.Paths(change.Old, change.New)
 	}
 	return change
+}
+
+// servedJSON returns nil for no object.
+func servedJSON(object *storage.Object) []byte {
+	if object == nil {
+		return nil
+	}
+	// This is room for the revision and the path's key.
+	const added = 80
+	return object.AppendJSON(make([]byte, 0, len(object.Body)+len(object.Path)+added), false)
 }
 
 // encodeChange splices in the objects' bytes, which the encoder would scan and copy once more.

@@ -25,28 +25,47 @@ var bookkeeping = []string{"metadata.resourceVersion", "metadata.generation", "m
 // Paths returns, in order, the fields that were added, removed or changed, spelt
 // as in a field selector. A list is one field.
 func Paths(old, next []byte) []string {
-	return between(gjson.ParseBytes(old), gjson.ParseBytes(next), "", 0)
+	return between(string(old), string(next), "", 0)
 }
 
-func between(old, next gjson.Result, prefix string, depth int) (paths []string) {
-	before, after := old.Map(), next.Map()
-	var keys []string
-	for key, value := range before {
-		if after[key].Raw != value.Raw {
-			keys = append(keys, key)
-		}
+// member is a key of a JSON object, and its value as JSON.
+type member struct{ key, value string }
+
+// membersOf appends an object's members in the order of their keys. Of two with one key it keeps the first.
+func membersOf(members []member, object string) []member {
+	gjson.Parse(object).ForEach(func(key, value gjson.Result) bool {
+		members = append(members, member{key.Str, value.Raw})
+		return true
+	})
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	return slices.CompactFunc(members, func(a, b member) bool { return a.key == b.key })
+}
+
+// take removes the first member if it has a key, and returns its value, or else "".
+func take(members *[]member, key string) (value string) {
+	if len(*members) > 0 && (*members)[0].key == key {
+		value, *members = (*members)[0].value, (*members)[1:]
 	}
-	for key := range after {
-		if !before[key].Exists() {
-			keys = append(keys, key)
+	return value
+}
+
+func between(old, next, prefix string, depth int) (paths []string) {
+	const usual = 16
+	before, after := membersOf(make([]member, 0, usual), old), membersOf(make([]member, 0, usual), next)
+	for len(before)+len(after) > 0 {
+		first := before
+		if len(before) == 0 || len(after) > 0 && after[0].key < before[0].key {
+			first = after
 		}
-	}
-	slices.Sort(keys)
-	for _, key := range keys {
-		switch path, a, b := extend(prefix, key), before[key], after[key]; {
+		key := first[0].key
+		oldValue, nextValue := take(&before, key), take(&after, key)
+		if oldValue == nextValue {
+			continue
+		}
+		switch path, a, b := extend(prefix, key), gjson.Parse(oldValue), gjson.Parse(nextValue); {
 		case slices.Contains(bookkeeping, path):
 		case a.IsObject() && b.IsObject() && depth < maxDepth:
-			paths = append(paths, between(a, b, path, depth+1)...)
+			paths = append(paths, between(a.Raw, b.Raw, path, depth+1)...)
 		case !isRespelt(a, b):
 			paths = append(paths, path)
 		}

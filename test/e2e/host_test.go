@@ -121,6 +121,7 @@ func TestAHostUserGrantedOneScopeReadsThatAndNothingElse(t *testing.T) {
 				"/apis/example.io/v1alpha1/widgets?at=1s",
 				"/apis/filteredvw.kcp.io/v1alpha1/filteredapiexportendpointslices",
 				"/apis/kcpedia.io/v1alpha1/scopes/root:globex",
+				"/apis/kcpedia.io/v1alpha1/changes?workspaces=root:globex:shop",
 				"/apis/kcpedia.io/v1alpha1/syncstatuses",
 				"/apis/kcpedia.io/v1alpha1/scopes/*/proxy/apis/example.io/v1alpha1/widgets",
 				"/clusters/*/apis/example.io/v1alpha1/widgets",
@@ -133,6 +134,10 @@ func TestAHostUserGrantedOneScopeReadsThatAndNothingElse(t *testing.T) {
 			counts, err := env.Get(t.Context(), granted, "/apis/kcpedia.io/v1alpha1/counts?groupBy=workspace")
 			if err != nil || strings.Contains(string(counts), "globex") {
 				t.Errorf("counts: %s, %v", counts, err)
+			}
+			changes, err := env.Get(t.Context(), granted, "/apis/kcpedia.io/v1alpha1/changes?resources=widgets&types=Added")
+			if err != nil || strings.Contains(string(changes), "root:globex") || !strings.Contains(string(changes), "root:acme:shop") {
+				t.Errorf("changes: %.300s, %v", changes, err)
 			}
 		})
 	}

@@ -9,10 +9,13 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-// walkedRevisions is how far back a search walks through the changes of the whole
-// fleet. That is the quickest way to a page unless matches are rare, and it needs
-// no index of objects by workspace, which would slow the first sync.
-const walkedRevisions = 20_000
+const (
+	// walkedRevisions is how far back a search walks through the changes of the whole
+	// fleet, which is the quickest way to a page unless matches are rare.
+	walkedRevisions = 20_000
+	// fewClusters is the most clusters that it is quicker to look up one by one than to walk first.
+	fewClusters = 500
+)
 
 // foundChange is a change whose bodies have yet to be read.
 type foundChange struct {
@@ -104,7 +107,9 @@ func (p *changePlan) findNewest(ctx context.Context, s *session, limit int) (fou
 			if after >= through || !p.wants(side) {
 				continue
 			}
-			more, err := p.read(ctx, s, side, route, after, through, limit)
+			c := &changeStatement{changePlan: p, side: side}
+			from, order := c.fromNewest(route, after, through, limit, len(found) == limit)
+			more, err := c.read(ctx, s, from, order, limit)
 			if err != nil {
 				return err
 			}
@@ -117,23 +122,25 @@ func (p *changePlan) findNewest(ctx context.Context, s *session, limit int) (fou
 	if len(p.resources) == 0 {
 		return nil, nil
 	}
-	walked := p.through
-	if !p.byName {
+	routes, err := p.narrowRoutes(ctx, s)
+	if err != nil || len(routes) == 0 {
+		return nil, err
+	}
+	walked, clusters := p.through, routes[0].clusters
+	if direct := p.byName || p.onPostgres && !p.canLeave && clusters != nil && len(clusters) <= fewClusters; !direct {
 		walked = max(p.after, p.through-walkedRevisions)
 		if err := search(changeRoute{}, walked, p.through); err != nil || len(found) == limit || walked == p.after {
 			return found, err
 		}
 	}
-	routes, err := p.narrowRoutes(ctx, s)
 	for i := 0; i < len(routes) && err == nil; i++ {
 		err = search(routes[i], p.after, walked)
 	}
 	return found, err
 }
 
-func (p *changePlan) read(ctx context.Context, s *session, side changeSide, route changeRoute, after, through int64, limit int) (found []*foundChange, err error) {
-	c := &changeStatement{changePlan: p, side: side}
-	from, order := c.from(route, after, through)
+func (c *changeStatement) read(ctx context.Context, s *session, from, order string, limit int) (found []*foundChange, err error) {
+	side := c.side
 	query := fmt.Sprintf("SELECT %s, o.%s, %s, %s, %s, %s%s ORDER BY %s DESC LIMIT %d",
 		servedList, side.revision(), side.time(), knownPath("o"), c.manager(), c.byMirror(), from, order, limit)
 	err = s.query(ctx, query, c.values, func(result scanner) error {

@@ -13,7 +13,7 @@ import (
 )
 
 // A change is found by the row that it began, in objects or in history, or else
-// by the row that it ended. The SQL is the same for both engines.
+// by the row that it ended. The SQL is the same for both engines, but for fromNewest.
 
 // changeSide is one of the three places where changes are found.
 type changeSide struct {
@@ -31,6 +31,9 @@ func (s changeSide) revision() string {
 	return "rev"
 }
 
+// byCluster is the revision as the indexes that start with the cluster have it.
+func (s changeSide) byCluster() string { return "(o." + s.revision() + " - 0)" }
+
 func (s changeSide) time() string {
 	if s.ended {
 		return "o.ended_at"
@@ -42,7 +45,7 @@ func (s changeSide) time() string {
 type changeRoute struct {
 	// resource, unless 0, is the one whose changes are read in order.
 	resource int64
-	// clusters, unless nil, are those whose changes are gathered and sorted.
+	// clusters, unless nil, are those whose changes are read one cluster at a time.
 	clusters []string
 }
 
@@ -64,8 +67,8 @@ func (c *changeStatement) from(route changeRoute, after, through int64) (from, o
 		bounded = byRevision(c.side.revision())
 		conditions = []string{"o.res = " + c.bind(route.resource, "bigint"), bounded + " > 0"}
 	case route.clusters == nil:
-	case c.side.table == "history" && !c.byName && (!c.side.ended || !c.canLeave):
-		bounded = "(" + column + " - 0)"
+	case c.indexedByCluster():
+		bounded = c.side.byCluster()
 		conditions = []string{c.oneOf("o.cluster", route.clusters), bounded + " > 0"}
 	default:
 		bounded = "(" + column + " + 0)"
@@ -76,8 +79,38 @@ func (c *changeStatement) from(route changeRoute, after, through int64) (from, o
 		// The states of one key end in the order in which they began, and its index has them so.
 		order = "o.rev_to"
 	}
-	conditions = append(conditions, bounded+" > "+c.bind(after, "bigint"), bounded+" <= "+c.bind(through, "bigint"), c.kept(), c.selected())
-	return " FROM kcpedia_store." + c.side.table + " o WHERE " + and(conditions...), order
+	return c.within(conditions, bounded, after, through), order
+}
+
+// within is the table and the conditions of the wanted changes in a range of revisions.
+func (c *changeStatement) within(conditions []string, revision string, after, through int64) string {
+	conditions = append(conditions, revision+" > "+c.bind(after, "bigint"), revision+" <= "+c.bind(through, "bigint"), c.kept(), c.selected())
+	return " FROM kcpedia_store." + c.side.table + " o WHERE " + and(conditions...)
+}
+
+// indexedByCluster says that an index has each cluster's changes of the side in order.
+func (c *changeStatement) indexedByCluster() bool {
+	return (c.onPostgres || c.side.table == "history") && !c.byName && (!c.side.ended || !c.canLeave)
+}
+
+// fromNewest is from for a statement that wants only so many of the newest changes.
+// narrowed says that after is where a full page of other changes ends.
+func (c *changeStatement) fromNewest(route changeRoute, after, through int64, limit int, narrowed bool) (from, order string) {
+	if !c.onPostgres || route.clusters == nil || !c.indexedByCluster() {
+		return c.from(route, after, through)
+	}
+	revision, order := c.side.byCluster(), "o."+c.side.revision()
+	clusters := c.texts(route.clusters)
+	ofOne := c.within([]string{"o.cluster = c.cluster", revision + " > 0"}, revision, after, through)
+	ofEach := func(bound string, most int) string {
+		return fmt.Sprintf(" FROM unnest(%s) c (cluster), LATERAL (SELECT *%s%s ORDER BY %s DESC LIMIT %d) o", clusters, ofOne, bound, revision, most)
+	}
+	// A whole page of each cluster would mostly be wasted. A few of each show how far back the page can reach.
+	var bound string
+	if few := 2*limit/len(route.clusters) + 1; few < limit/2 && !narrowed {
+		bound = fmt.Sprintf(" AND %s >= coalesce((SELECT %s%s ORDER BY 1 DESC OFFSET %d LIMIT 1), 0)", revision, order, ofEach("", few), limit-1)
+	}
+	return ofEach(bound, limit), order
 }
 
 func (c *changeStatement) resourceIn(column string, ids []int64) string {

@@ -189,6 +189,19 @@ func (f *fixture) checkRelease(recordFile string) {
 		}
 	}
 
+	f.derive()
+	f.must(f.store.ReadGraph(f.Context(), 0, func(graph storage.Graph) error {
+		complete, err := graph.Complete(f.Context())
+		f.must(err)
+		owned, err := graph.Scan(f.Context(), storage.NodeQuery{
+			Spans: []storage.Span{{Resource: widgets, Cluster: "c"}}, Any: &storage.Mentions{Names: []string{"kept"}}, Limit: 10,
+		})
+		if err == nil && (!complete || len(owned) != 1 || owned[0].Name != "labelled") {
+			f.Fatalf("the graph is complete: %t, and its references to an owner are from %v", complete, owned)
+		}
+		return err
+	}))
+
 	// A syncer resumes from its checkpoint, and what it lists again unchanged takes no revision.
 	f.Seeder = storagetest.NewSeeder(f, f.store, "alpha")
 	checkpoints, err := f.store.Open(f.Context(), f.Lease, storage.Stream{Shard: "alpha", Resource: widgets}, true)

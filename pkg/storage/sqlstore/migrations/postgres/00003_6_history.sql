@@ -11,8 +11,8 @@ ALTER TABLE kcpedia_store.history
     ADD by_mirror       boolean          NOT NULL DEFAULT false,
     ADD ended_by_mirror boolean          NOT NULL DEFAULT false; -- kcpedia deleted an object that kcp still has
 
--- For searching changes. They are all on history, to which a first sync adds nothing.
--- "- 0" and the predicates, which hold for every row, keep other queries off them.
+-- For searching changes. "- 0" and the predicates, which hold for every row, keep other queries off them.
+CREATE INDEX objects_by_cluster ON kcpedia_store.objects (cluster, (rev - 0)) WHERE rev - 0 > 0;
 CREATE INDEX history_by_cluster ON kcpedia_store.history (cluster, (rev - 0)) WHERE rev - 0 > 0;
 CREATE INDEX history_deletions ON kcpedia_store.history (rev_to) WHERE deleted;
 CREATE INDEX history_deletions_by_cluster ON kcpedia_store.history (cluster, (rev_to - 0)) WHERE deleted AND rev_to - 0 > 0;
