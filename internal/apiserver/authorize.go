@@ -243,6 +243,7 @@ func (a *authorized) read(resources []schema.GroupResource) access.Read {
 func (a *authorized) prepareSearch(ctx context.Context, view access.View) error {
 	// A continue token does not outlive its workspace, even if another takes the path.
 	a.searched = search.View{ID: a.path + " " + a.scope.Workspace.Cluster, Workspaces: a, PastRevision: a.past}
+	a.searched.Seat = a.turns.expressions.Seat(sharerOf(ctx))
 	within, err := a.scopeAt(ctx, a.search.Snapshot())
 	if err != nil {
 		return err

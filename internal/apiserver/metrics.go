@@ -24,7 +24,7 @@ var (
 		Name: "kcpedia_apiserver_in_flight", Help: "Open watches, and other requests being served.",
 	}, []string{"kind"})
 	queued = prometheus.NewGaugeVec(prometheus.GaugeOpts{
-		Name: "kcpedia_apiserver_queued", Help: "Gets, searches and the expressions of watches that are waiting for their turn.",
+		Name: "kcpedia_apiserver_queued", Help: "Gets, searches and expressions that are waiting for their turn.",
 	}, []string{"kind"})
 	mirrorAvailable = prometheus.NewGauge(prometheus.GaugeOpts{
 		Name: "kcpedia_apiserver_mirror_available", Help: "1 while the database answers and holds a mirror, and 0 otherwise.",

@@ -28,6 +28,9 @@ type turns struct {
 	searches, gets *fairness.Queue
 	// tests is for the expressions of watches, one object at a time.
 	tests *fairness.Queue
+	// expressions is for those of lists and counts. It keeps one user from having every CPU busy,
+	// when each step of another's request would wait for a goroutine to be preempted.
+	expressions *fairness.Queue
 	// maxWait is how long a request may wait for its first turn.
 	maxWait time.Duration
 }
@@ -37,11 +40,13 @@ func newTurns(c *Config) turns {
 	if searches == 0 {
 		searches = min(c.DatabaseConnections/2, searchesPerCPU*runtime.GOMAXPROCS(0))
 	}
+	halfOfCPUs := max(1, runtime.GOMAXPROCS(0)/2)
 	return turns{
-		searches: fairness.NewQueue(searches, queued.WithLabelValues("search")),
-		gets:     fairness.NewQueue(c.DatabaseConnections*3/4, queued.WithLabelValues("get")),
-		tests:    fairness.NewQueue(max(1, runtime.GOMAXPROCS(0)/2), queued.WithLabelValues("watch")),
-		maxWait:  c.MaxQueueWait,
+		expressions: fairness.NewQueueForEach(halfOfCPUs, queued.WithLabelValues("expression")),
+		searches:    fairness.NewQueue(searches, queued.WithLabelValues("search")),
+		gets:        fairness.NewQueue(c.DatabaseConnections*3/4, queued.WithLabelValues("get")),
+		tests:       fairness.NewQueue(halfOfCPUs, queued.WithLabelValues("watch")),
+		maxWait:     c.MaxQueueWait,
 	}
 }
 

@@ -58,6 +58,8 @@ type View struct {
 	// Horizon, unless 0, is how far back the caller may read. An older revision or
 	// token gets 410, and the parameter at gets 403.
 	Horizon time.Duration
+	// Seat, unless nil, is held while a list or a count tests one object against its expressions.
+	Seat feed.Seat
 }
 
 // Executor runs requests. It is safe for concurrent use.

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apiserver/pkg/warning"
 
+	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -31,6 +32,7 @@ type scanReader struct {
 	Reader
 	where      expressions
 	workspaces Workspaces
+	seat       feed.Seat
 }
 
 // readerFor returns the reader that applies a request's expressions.
@@ -38,7 +40,7 @@ func (e *Executor) readerFor(request *Request, view View) Reader {
 	if !request.HasExpression() {
 		return e.reader
 	}
-	return scanReader{Reader: e.reader, where: request.where, workspaces: view.Workspaces}
+	return scanReader{Reader: e.reader, where: request.where, workspaces: view.Workspaces, seat: view.Seat}
 }
 
 // failures counts the objects on which the expressions gave no answer.
@@ -71,7 +73,7 @@ func (r scanReader) scan(ctx context.Context, query *storage.Query, failed *fail
 	limited, cancel := context.WithTimeoutCause(ctx, scanTimeout, storage.ErrTimeout)
 	defer cancel()
 	_, err := r.Reader.List(limited, *query, func(object *storage.Object) error {
-		holds, failure := r.where.hold(limited, object)
+		holds, failure := r.test(limited, object)
 		if limited.Err() != nil {
 			return limited.Err()
 		}
@@ -89,6 +91,16 @@ func (r scanReader) scan(ctx context.Context, query *storage.Query, failed *fail
 		return context.Cause(limited)
 	}
 	return err
+}
+
+func (r scanReader) test(ctx context.Context, object *storage.Object) (holds bool, failure error) {
+	if r.seat != nil {
+		if err := r.seat.Take(ctx); err != nil {
+			return false, err
+		}
+		defer r.seat.Leave()
+	}
+	return r.where.hold(ctx, object)
 }
 
 // List finds the whole page before it yields any of it, because a warning or an

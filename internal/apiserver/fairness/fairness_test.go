@@ -119,3 +119,15 @@ func TestNoUserFillsALimit(t *testing.T) {
 		t.Errorf("a user got %d of what another had left", got)
 	}
 }
+
+func TestUsersWithSeatsOfTheirOwnWaitOnlyForThemselves(t *testing.T) {
+	withCrowd(t, 0, func(c *crowd) {
+		c.queue = fairness.NewQueueForEach(2, gauge())
+		c.arrive("aaaabbbc")
+		c.want("aabbc")
+		c.finishOldest(1)
+		c.want("aabbca")
+		c.finishOldest(2)
+		c.want("aabbcaab")
+	})
+}

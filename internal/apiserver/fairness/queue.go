@@ -9,6 +9,7 @@ package fairness
 import (
 	"container/list"
 	"context"
+	"math"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -20,6 +21,8 @@ import (
 // are seats. A seat goes to whoever holds the fewest, and then to them in turn.
 type Queue struct {
 	queued prometheus.Gauge
+	// most is how many seats one user may hold, however many are free.
+	most int
 
 	mu   sync.Mutex
 	free int
@@ -38,7 +41,14 @@ type line struct {
 
 // NewQueue returns a queue that counts its waiters in a gauge.
 func NewQueue(seats int, queued prometheus.Gauge) *Queue {
-	return &Queue{queued: queued, free: seats, held: map[string]int{}, waiting: map[string]*line{}}
+	return &Queue{queued: queued, most: seats, free: seats, held: map[string]int{}, waiting: map[string]*line{}}
+}
+
+// NewQueueForEach returns a queue in which every user has seats of their own, and waits for nobody else.
+func NewQueueForEach(seats int, queued prometheus.Gauge) *Queue {
+	q := NewQueue(seats, queued)
+	q.free = math.MaxInt
+	return q
 }
 
 // Seat is one request's place in a queue. It may be taken and left many times, by
@@ -61,7 +71,7 @@ func (s *Seat) TryTake() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	// Those who wait hold at least as many as are free, so this passes nobody with fewer.
-	if !s.taken && q.held[s.user] < q.free {
+	if !s.taken && q.held[s.user] < min(q.free, q.most) {
 		q.give(s.user)
 		s.taken = true
 	}
@@ -136,7 +146,7 @@ func (q *Queue) dispatch() {
 	for {
 		var next *line
 		var nextUser string
-		fewest := q.free
+		fewest := min(q.free, q.most)
 		for user, candidate := range q.waiting {
 			if held := q.held[user]; held < fewest || held == fewest && next != nil && candidate.turn < next.turn {
 				next, nextUser, fewest = candidate, user, held
