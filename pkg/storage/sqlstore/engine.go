@@ -29,8 +29,8 @@ type engine interface {
 	awaitClosed()
 
 	statements(conn *sql.Conn) statements
-	// beginRead starts a snapshot in which ORDER BY follows an index if it can.
-	beginRead(ctx context.Context, s *session) error
+	// queueBeginRead has the next round trip start a snapshot in which ORDER BY follows an index if it can.
+	queueBeginRead(s *session)
 	// beginWrite starts a transaction on behalf of the leases whose tokens start
 	// with a part of token, or of none if that is empty.
 	beginWrite(ctx context.Context, s *session, token string) error

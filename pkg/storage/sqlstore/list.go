@@ -36,6 +36,8 @@ type listing struct {
 	search
 	resources map[int64]schema.GroupVersionResource
 	yield     func(*storage.Object) error
+	// epoch is the database's, as of the last pass.
+	epoch string
 	// oneStep says that the whole answer is small enough to be read at once.
 	oneStep bool
 }
@@ -51,7 +53,6 @@ func (s *Store) List(ctx context.Context, query storage.Query, yield func(*stora
 	openLists.Add(1)
 	defer openLists.Add(-1)
 
-	read := s.read
 	for done := int64(0); ; {
 		wanted := int64(passRows())
 		if len(l.order) > 0 && l.order[0].By != storage.SortByRevision {
@@ -61,21 +62,10 @@ func (s *Store) List(ctx context.Context, query storage.Query, yield func(*stora
 		if last {
 			wanted = query.Limit - done
 		}
-		var rows []*row
-		var total int64
-		err := read(ctx, l.revision, func(session *session, head bounds) (err error) {
-			l.setSnapshot(head)
-			// One row more than is wanted tells whether any are left.
-			rows, err = s.engine.find(ctx, session, l.search, int(wanted)+1)
-			if err == nil && last && query.CountRemaining && int64(len(rows)) > wanted {
-				total, err = s.engine.countRows(ctx, session, l.search)
-			}
-			return err
-		}, sourceResources(q.sources)...)
+		rows, total, err := l.findPass(ctx, wanted, done == 0, last && query.CountRemaining)
 		if err != nil {
 			return storage.Page{}, s.wrapError(ctx, "list", err)
 		}
-		read = s.readReached
 		more := int64(len(rows)) > wanted
 		rows = rows[:min(int(wanted), len(rows))]
 		l.oneStep = done == 0 && (last || !more) && withinBudget(rows, rowSize, bodyBudget) == len(rows)
@@ -90,6 +80,33 @@ func (s *Store) List(ctx context.Context, query storage.Query, yield func(*stora
 		}
 		done += wanted
 	}
+}
+
+// findPass returns the next rows and, to tell whether any are left, one more than is wanted.
+// If there is one and counting is set, it also returns how many there are from the first on.
+func (l *listing) findPass(ctx context.Context, wanted int64, first, counting bool) (rows []*row, total int64, err error) {
+	find := func(session *session, q search) (err error) {
+		q.endsRead, total = !counting, 0
+		rows, err = l.store.engine.find(ctx, session, q, int(wanted)+1)
+		if err == nil && counting && int64(len(rows)) > wanted {
+			q.endsRead = true
+			total, err = l.store.engine.countRows(ctx, session, q)
+		}
+		return err
+	}
+	if first {
+		var head bounds
+		head, err = l.store.readSearch(ctx, l.search, find)
+		l.setSnapshot(head)
+		l.epoch = head.epoch
+		return rows, total, err
+	}
+	err = l.store.readReached(ctx, l.revision, func(session *session, head bounds) error {
+		l.setSnapshot(head)
+		l.epoch = head.epoch
+		return find(session, l.search)
+	}, sourceResources(l.sources)...)
+	return rows, total, err
 }
 
 func rowSize(r *row) int { return int(r.size) }
@@ -171,12 +188,25 @@ func (l *listing) readStep(ctx context.Context, rows []*row) ([]*storage.Object,
 	if !l.oneStep {
 		rows = rows[:withinBudget(rows, rowSize, stepBytes())]
 	}
-	if len(rows) == 0 {
-		return nil, nil
+	if missing := l.store.cache.fill(l.epoch, rows); len(missing) > 0 {
+		if err := l.readContent(ctx, missing); err != nil {
+			return nil, l.store.wrapError(ctx, "list", err)
+		}
+		l.store.cache.offer(l.epoch, missing)
 	}
-	var bodies map[int64][]byte
-	read := func(session *session) (err error) {
-		bodies, err = readBodies(ctx, session, rows)
+	objects := make([]*storage.Object, len(rows))
+	for i, r := range rows {
+		objects[i] = r.object(l.resources[r.res], r.content)
+	}
+	return objects, nil
+}
+
+func (l *listing) readContent(ctx context.Context, rows []*row) error {
+	read := func(session *session) error {
+		bodies, err := readBodies(ctx, session, rows)
+		for _, r := range rows {
+			r.content = bodies[r.body]
+		}
 		return err
 	}
 	err := l.store.connected(ctx, read)
@@ -184,12 +214,5 @@ func (l *listing) readStep(ctx context.Context, rows []*row) ([]*storage.Object,
 		// A body is missing because it has been trimmed, or because this standby is behind.
 		err = l.store.readReached(ctx, l.revision, func(session *session, _ bounds) error { return read(session) }, sourceResources(l.sources)...)
 	}
-	if err != nil {
-		return nil, l.store.wrapError(ctx, "list", err)
-	}
-	objects := make([]*storage.Object, len(rows))
-	for i, r := range rows {
-		objects[i] = r.object(l.resources[r.res], bodies[r.body])
-	}
-	return objects, nil
+	return err
 }

@@ -28,11 +28,11 @@ const writerName = "kcpedia writer "
 // postgres keeps no state in a server session, neither settings nor prepared
 // statements nor locks, so that it works through a pooler in transaction mode.
 type postgres struct {
-	db         *sql.DB
-	config     *pgx.ConnConfig
-	readSetup  string
-	writer     atomic.Bool
-	heartbeats *heartbeats
+	db           *sql.DB
+	config       *pgx.ConnConfig
+	readSettings []string
+	writer       atomic.Bool
+	heartbeats   *heartbeats
 	openConnections
 }
 
@@ -52,9 +52,9 @@ func openPostgres(dsn string, options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &postgres{config: config, heartbeats: newHeartbeats(&config.Config), readSetup: fmt.Sprintf(
-		"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL statement_timeout = %d; SET LOCAL jit = off; "+
-			"SET LOCAL enable_sort = off; SET LOCAL work_mem = '32MB'", options.StatementTimeout.Milliseconds())}
+	p := &postgres{config: config, heartbeats: newHeartbeats(&config.Config), readSettings: []string{
+		fmt.Sprint("statement_timeout = ", options.StatementTimeout.Milliseconds()), "jit = off", "enable_sort = off", "work_mem = '32MB'",
+	}}
 	connector := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(p.add), stdlib.OptionBeforeConnect(func(_ context.Context, config *pgx.ConnConfig) error {
 		// A pooler hands out notifications meant for others, and pgx would keep them all.
 		config.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
@@ -97,8 +97,15 @@ func (*postgres) analyze(ctx context.Context, s *session) error {
 		kcpedia_store.parent_candidates, kcpedia_store.cluster_origins`)
 }
 
-func (p *postgres) beginRead(ctx context.Context, s *session) error {
-	return s.run(ctx, p.readSetup)
+func (p *postgres) queueBeginRead(s *session) {
+	s.queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+	for _, setting := range p.readSettings {
+		s.queue("SET LOCAL " + setting)
+	}
+	// A few slow searches, each with its parallel workers, would leave the server's CPUs to nothing else.
+	if p.db.Stats().InUse > 1 {
+		s.queue("SET LOCAL max_parallel_workers_per_gather = 0")
+	}
 }
 
 func (*postgres) beginWrite(ctx context.Context, s *session, token string) error {

@@ -136,7 +136,8 @@ func TestACopyOnTheSameServerHasAnotherEpoch(t *testing.T) {
 	cluster := postgres.New(t, postgres.Options{})
 	original := newFixture(t, cluster.Database(t))
 	shared := original.Put(widgets, "c", widget("a", "1"))
-	original.must(cluster.CutConnections(t.Context()))
+	// A store that was open would connect again, and a database in use cannot be copied.
+	original.must(original.store.Close())
 	(&fixture{T: t, dsn: cluster.DSN("postgres")}).sql("CREATE DATABASE copied TEMPLATE " + original.databaseName())
 	lost := newFixture(t, original.dsn).Put(widgets, "c", widget("a", "lost"))
 

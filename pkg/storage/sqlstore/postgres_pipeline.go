@@ -70,7 +70,8 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 	return p.raw(func(conn *pgx.Conn) error {
 		pooled, known := conn.PgConn().CustomData()[pooledKey].(bool)
 		if !known {
-			statements = append([]statement{askIfPooled(conn.PgConn())}, statements...)
+			// It comes last, since no query may come before a BEGIN that sets the isolation level.
+			statements = append(statements, askIfPooled(conn.PgConn()))
 		}
 		// A pooler may keep its server for a client whose last COPY ended before it was
 		// seen to begin. Through one, that end waits for the server, which costs a round trip.
@@ -179,6 +180,9 @@ func (r *resultRow) Scan(dest ...any) error {
 		return fmt.Errorf("a row has %d columns, and not %d", len(r.values), len(dest))
 	}
 	for i, target := range dest {
+		if r.scanPlain(i, target) {
+			continue
+		}
 		if r.plans[i] == nil {
 			r.plans[i] = r.types.PlanScan(r.oids[i], pgtype.BinaryFormatCode, target)
 		}
@@ -187,6 +191,23 @@ func (r *resultRow) Scan(dest ...any) error {
 		}
 	}
 	return nil
+}
+
+// scanPlain scans the commonest types without a plan. A text that its target has already,
+// as most do from one row to the next, is not copied again.
+func (r *resultRow) scanPlain(i int, target any) bool {
+	value := r.values[i]
+	if text, ok := target.(*string); ok && r.oids[i] == pgtype.TextOID && value != nil {
+		if *text != string(value) {
+			*text = string(value)
+		}
+		return true
+	}
+	if integer, ok := target.(*int64); ok && r.oids[i] == pgtype.Int8OID && value != nil {
+		*integer = int64(binary.BigEndian.Uint64(value))
+		return true
+	}
+	return false
 }
 
 // messageWriter sends statements. Its socket keeps the first error of the network.

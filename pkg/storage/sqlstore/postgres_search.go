@@ -155,16 +155,17 @@ func (e *postgres) find(ctx context.Context, s *session, q search, limit int) ([
 			return nil, err
 		}
 		plan.sharePage(limit)
+		q.endsRead = q.endsRead && !plan.sharing
 	}
 	for {
-		rows, err := readPage(ctx, s, plans, limit)
+		rows, err := readPage(ctx, s, plans, limit, q.endsRead)
 		if err != nil || !widenShares(plans, rows, limit) {
 			return rows, err
 		}
 	}
 }
 
-func readPage(ctx context.Context, s *session, plans []*sourcePlan, limit int) ([]*row, error) {
+func readPage(ctx context.Context, s *session, plans []*sourcePlan, limit int, last bool) ([]*row, error) {
 	p := &params{}
 	var pages []string
 	var order string
@@ -181,7 +182,7 @@ func readPage(ctx context.Context, s *session, plans []*sourcePlan, limit int) (
 	var rows []*row
 	var scanned row
 	dest := scanned.served()
-	err := s.query(ctx, query, p.values, func(found scanner) error {
+	err := s.queryLast(ctx, last, query, p.values, func(found scanner) error {
 		err := found.Scan(dest...)
 		rows = append(rows, new(scanned))
 		return err
@@ -200,7 +201,8 @@ func (e *postgres) countRows(ctx context.Context, s *session, q search) (count i
 		source := plan.compile(p)
 		counts[i] = source.forEachKind(source.all("SELECT count(*) AS n", ""))
 	}
-	_, err = s.one(ctx, "SELECT sum(n)::bigint FROM ("+unionAll(counts)+") counts", p.values, &count)
+	err = s.queryLast(ctx, q.endsRead, "SELECT sum(n)::bigint FROM ("+unionAll(counts)+") counts", p.values,
+		func(found scanner) error { return found.Scan(&count) })
 	return count, err
 }
 
@@ -226,11 +228,9 @@ func (e *postgres) groups(ctx context.Context, s *session, q search, by storage.
 		query += fmt.Sprintf(" HAVING count(*) < %[1]s OR count(*) = %[1]s AND key > %s", p.bind(by.After.Count, "bigint"), p.text(escape(by.After.Key)))
 	}
 	// With sorts priced as they are, the planner can group in parallel.
-	if err := s.run(ctx, "SET LOCAL enable_sort = on"); err != nil {
-		return nil, err
-	}
+	s.queue("SET LOCAL enable_sort = on")
 	query += " ORDER BY n DESC, key LIMIT " + p.bind(limit, "bigint")
-	err = s.query(ctx, query, p.values, func(found scanner) error {
+	err = s.queryLast(ctx, q.endsRead, query, p.values, func(found scanner) error {
 		var group storage.Group
 		err := found.Scan(&group.Key, &group.Count)
 		groups = append(groups, storage.Group{Key: unescape(group.Key), Count: group.Count})

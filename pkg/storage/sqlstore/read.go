@@ -29,6 +29,9 @@ type bounds struct {
 	earliest int64
 	// rewritten is the last revision that ended a state from which fields have since been dropped.
 	rewritten int64
+	// epoch is that of the last commit, and format that of the last migration.
+	epoch  string
+	format int64
 }
 
 // read runs work on one snapshot of the database, after checking that the
@@ -36,9 +39,7 @@ type bounds struct {
 // given resources or, with none given, for all.
 func (s *Store) read(ctx context.Context, revision int64, work func(*session, bounds) error, resources ...schema.GroupVersionResource) error {
 	return s.transaction(ctx, func(session *session) error {
-		if err := s.engine.beginRead(ctx, session); err != nil {
-			return err
-		}
+		s.engine.queueBeginRead(session)
 		head, err := s.readHead(ctx, session)
 		if err == nil {
 			err = head.check(ctx, session, revision, resources...)
@@ -49,7 +50,7 @@ func (s *Store) read(ctx context.Context, revision int64, work func(*session, bo
 		if err := work(session, head); err != nil {
 			return err
 		}
-		return session.run(ctx, "COMMIT")
+		return session.endRead(ctx)
 	})
 }
 
@@ -76,22 +77,48 @@ func (s *Store) readReached(ctx context.Context, revision int64, work func(*sess
 	}
 }
 
+func (s *Store) queueHead(session *session, head *bounds) {
+	session.queueQuery("SELECT format, epoch, revision, oldest, catalog, watchable_from, coalesce(earliest, oldest), rewritten FROM kcpedia_store.state", nil,
+		func(found scanner) error {
+			err := found.Scan(&head.format, &head.epoch, &head.Revision, &head.Oldest, &head.Catalog, &head.watchableFrom, &head.earliest, &head.rewritten)
+			s.newestSeen.Store(head.Revision)
+			return err
+		})
+}
+
 func (s *Store) readHead(ctx context.Context, session *session) (head bounds, err error) {
-	var stored format
-	_, err = session.one(ctx, "SELECT format, revision, oldest, catalog, watchable_from, coalesce(earliest, oldest), rewritten FROM kcpedia_store.state", nil,
-		&stored.Format, &head.Revision, &head.Oldest, &head.Catalog, &head.watchableFrom, &head.earliest, &head.rewritten)
-	if err == nil && stored.Format > s.format {
-		// A newer format may admit this build as a reader, though never as a writer.
-		err = session.orm(ctx).Find(&stored, "format = ?", stored.Format).Error
-		if stored.OldestReader != 0 && stored.OldestReader <= s.format {
-			return head, err
+	s.queueHead(session, &head)
+	if err := session.sendQueued(ctx); err != nil {
+		return head, err
+	}
+	return head, s.admit(ctx, session, head.format)
+}
+
+// admit returns an error unless this build may read a format. A newer one may admit it as a reader, though never as a writer.
+func (s *Store) admit(ctx context.Context, session *session, number int64) error {
+	if number > s.format {
+		var stored format
+		err := session.orm(ctx).Find(&stored, "format = ?", number).Error
+		if err != nil || stored.OldestReader != 0 && stored.OldestReader <= s.format {
+			return err
 		}
 	}
-	return head, cmp.Or(err, s.checkFormat(stored.Format))
+	return s.checkFormat(number)
 }
 
 // check returns an error unless the snapshot can answer for a revision, or that is 0.
 func (head bounds) check(ctx context.Context, session *session, revision int64, resources ...schema.GroupVersionResource) error {
+	if err := head.checkKept(ctx, session, revision, resources); err != nil || revision == 0 || revision == head.Revision {
+		return err
+	}
+	var lost error
+	queueGapCheck(session, revision, &lost)
+	err := session.sendQueued(ctx)
+	return cmp.Or(err, lost)
+}
+
+// checkKept is check, but for the gaps.
+func (head bounds) checkKept(ctx context.Context, session *session, revision int64, resources []schema.GroupVersionResource) error {
 	switch {
 	case revision == 0 || revision == head.Revision:
 		return nil
@@ -100,15 +127,17 @@ func (head bounds) check(ctx context.Context, session *session, revision int64, 
 	case revision < head.earliest:
 		return fmt.Errorf("revision %d is %w, which starts at %d", revision, storage.ErrExpired, head.earliest)
 	case revision < head.Oldest:
-		if err := head.checkResources(ctx, session, revision, resources); err != nil {
-			return err
-		}
+		return head.checkResources(ctx, session, revision, resources)
 	}
-	lost, err := session.one(ctx, "SELECT 1 FROM kcpedia_store.gaps WHERE first_rev <= $1 AND last_rev >= $1", []any{revision}, new(int))
-	if lost && err == nil {
-		err = fmt.Errorf("revision %d is %w: it was lost when the database failed over or was restored", revision, storage.ErrExpired)
-	}
-	return err
+	return nil
+}
+
+// queueGapCheck has the next round trip set lost if a revision is in a gap.
+func queueGapCheck(session *session, revision int64, lost *error) {
+	session.queueQuery("SELECT 1 FROM kcpedia_store.gaps WHERE first_rev <= $1 AND last_rev >= $1", []any{revision}, func(scanner) error {
+		*lost = fmt.Errorf("revision %d is %w: it was lost when the database failed over or was restored", revision, storage.ErrExpired)
+		return nil
+	})
 }
 
 func (s *Store) checkFormat(format int64) error {

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,10 +16,13 @@ import (
 // search is a query that has been checked and given its snapshot.
 type search struct {
 	// sources are in the order that breaks ties between equal keys.
-	sources        []storage.Source
+	sources []storage.Source
+	// Both are 0 for the newest state, where the head has not been read yet.
 	revision, head int64
 	order          []storage.Sort
 	after          *storage.Key
+	// endsRead says that nothing follows in the transaction, so the engine may end it.
+	endsRead bool
 }
 
 var errCursorGone = fmt.Errorf("the previous page's last object is %w, or no longer matches", storage.ErrExpired)
@@ -114,8 +118,8 @@ func (s *Store) Count(ctx context.Context, query storage.CountQuery) (counts sto
 	if query.Limit > 0 {
 		limit = min(limit, query.Limit)
 	}
-	err = s.read(ctx, q.revision, func(session *session, head bounds) error {
-		q.setSnapshot(head)
+	q.endsRead = true
+	head, err := s.readSearch(ctx, q, func(session *session, q search) (err error) {
 		if query.GroupBy != storage.GroupByNothing {
 			counts.Groups, err = s.engine.groups(ctx, session, q, query, limit+1)
 			return err
@@ -123,11 +127,11 @@ func (s *Store) Count(ctx context.Context, query storage.CountQuery) (counts sto
 		total, err := s.engine.countRows(ctx, session, q)
 		counts.Groups = []storage.Group{{Count: total}}
 		return err
-	}, sourceResources(q.sources)...)
+	})
 	if err != nil {
 		return storage.Counts{}, s.wrapError(ctx, "count", err)
 	}
-	counts.Revision = q.revision
+	counts.Revision = cmp.Or(q.revision, head.Revision)
 	if counts.More = int64(len(counts.Groups)) > limit; counts.More {
 		counts.Groups = counts.Groups[:limit]
 	}

@@ -22,6 +22,8 @@ type session struct {
 	queued []statement
 	// queueORM has gorm's writes wait for it too.
 	queueORM bool
+	// finished says that the transaction is over.
+	finished bool
 }
 
 // valuesPerQuery keeps gorm's IN lists within the engines' limits on parameters.
@@ -63,6 +65,25 @@ func (s *session) one(ctx context.Context, query string, args []any, dest ...any
 	return found, err
 }
 
+// queryLast is query for what may be the last statement of a read, which then takes the COMMIT with it.
+func (s *session) queryLast(ctx context.Context, last bool, query string, args []any, each func(scanner) error) error {
+	if !last {
+		return s.query(ctx, query, args, each)
+	}
+	s.queueQuery(query, args, each)
+	return s.endRead(ctx)
+}
+
+// endRead commits a read, unless its last statement has.
+func (s *session) endRead(ctx context.Context) error {
+	if s.finished {
+		return nil
+	}
+	err := s.run(ctx, "COMMIT")
+	s.finished = err == nil
+	return err
+}
+
 // column returns the values of a query that selects one column.
 func column[T any](ctx context.Context, s *session, query string, args ...any) (values []T, err error) {
 	err = s.query(ctx, query, args, func(row scanner) error {
@@ -102,9 +123,12 @@ func (s *Store) transaction(ctx context.Context, work func(*session) error) erro
 
 // rollback leaves the connection outside any transaction, or discards it.
 func (s *session) rollback(ctx context.Context) {
+	if s.finished {
+		return
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	s.queued = nil
+	s.queued, s.finished = nil, true
 	if err := s.run(ctx, "ROLLBACK"); err != nil && !errors.Is(err, sql.ErrConnDone) {
 		discard(s.conn)
 	}

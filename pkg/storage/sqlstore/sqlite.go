@@ -149,9 +149,7 @@ func (e *sqlite) classify(err error) (advice string, kind error) {
 	return "", nil
 }
 
-func (*sqlite) beginRead(ctx context.Context, s *session) error {
-	return s.run(ctx, "BEGIN")
-}
+func (*sqlite) queueBeginRead(s *session) { s.queue("BEGIN") }
 
 func (*sqlite) beginWrite(ctx context.Context, s *session, _ string) error {
 	return s.run(ctx, "BEGIN IMMEDIATE")

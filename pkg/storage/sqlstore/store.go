@@ -60,6 +60,9 @@ type Store struct {
 	unanalyzed atomic.Int64
 	// rules are those that were last read, or nil.
 	rules atomic.Pointer[ruleSet]
+	// newestSeen is the revision that the last read found the database at.
+	newestSeen atomic.Int64
+	cache      *bodyCache
 }
 
 var _ storage.Store = (*Store)(nil)
@@ -91,6 +94,7 @@ func Open(dsn string, options Options) (*Store, error) {
 	}
 	store.writeQueue, store.closed = make(chan struct{}, 1), make(chan struct{})
 	store.requests, store.treeRequests = &requestQueue{}, &requestQueue{}
+	store.cache = &bodyCache{}
 	store.format = int64(len(migrations(store.engine)))
 	return store, nil
 }

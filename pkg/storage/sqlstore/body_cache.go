@@ -1,0 +1,76 @@
+package sqlstore
+
+import "sync"
+
+const (
+	// cacheBytes bounds the cache, in which a body takes its capacity and entryBytes.
+	cacheBytes, entryBytes = 40 << 20, 64
+	// rememberedMisses is how many bodies are remembered as having been read once.
+	rememberedMisses = 1 << 16
+)
+
+// bodyCache holds bodies by ID, so that a page that has been read before costs the
+// database only its search. It holds no answers: every list asks the database for its rows.
+//
+// Nothing has to be invalidated. A body changes only to lose a field that a rule drops,
+// and its rows then have another size.
+//
+// A body gets in when it is read for the second time, which keeps out a list that passes
+// over the whole fleet. Room is made at random, so a hit writes nothing.
+type bodyCache struct {
+	mu sync.RWMutex
+	// epoch is the database's. One that is restored while its clock is behind can use an ID again.
+	epoch  string
+	bodies map[int64][]byte
+	bytes  int
+	// missed holds each ID at its remainder, until another takes the place.
+	missed [rememberedMisses]int64
+}
+
+// fill gives each row its content if that is cached, and returns the other rows.
+func (c *bodyCache) fill(epoch string, rows []*row) (missing []*row) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if epoch != c.epoch {
+		return rows
+	}
+	for _, r := range rows {
+		if body := c.bodies[r.body]; body != nil && len(body) == int(r.size) {
+			r.content = body
+		} else {
+			missing = append(missing, r)
+		}
+	}
+	return missing
+}
+
+// offer tells the cache of rows whose content has been read from the database.
+func (c *bodyCache) offer(epoch string, rows []*row) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if epoch != c.epoch || c.bodies == nil {
+		c.epoch, c.bodies, c.bytes = epoch, map[int64][]byte{}, 0
+	}
+	for _, r := range rows {
+		missed := &c.missed[r.body%rememberedMisses]
+		if *missed == r.body && len(r.content) <= bodyBudget {
+			c.remove(r.body)
+			c.bodies[r.body] = r.content
+			c.bytes += cap(r.content) + entryBytes
+		}
+		*missed = r.body
+	}
+	for id := range c.bodies {
+		if c.bytes <= cacheBytes {
+			break
+		}
+		c.remove(id)
+	}
+}
+
+func (c *bodyCache) remove(id int64) {
+	if body, held := c.bodies[id]; held {
+		c.bytes -= cap(body) + entryBytes
+		delete(c.bodies, id)
+	}
+}
