@@ -121,7 +121,7 @@ func TestChanges(t *testing.T) {
 		m.Delete(storagetest.Workspaces, "c1", "", "lab")
 		check(t, m.store.Trim(t.Context(), time.Hour))
 		env.Eventually(t, patience, s.refuses("/clusters/c4"+own+"/objects"))
-		s.get(http.StatusNotFound, "/apis/example.io/v1/gadgets")
+		env.Eventually(t, patience, s.refuses("/apis/example.io/v1/gadgets"))
 
 		for _, path := range []string{"/apis/example.io/v1/gadgets?", own + "/objects?names=probe&", "/clusters/root:acme:lab" + own + "/objects?resources=gadgets&"} {
 			equal(t, path, s.get(http.StatusOK, path+at).values("items.#.metadata.name"), "probe")
