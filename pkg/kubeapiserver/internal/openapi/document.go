@@ -66,9 +66,17 @@ func (a *assembler) assemble(ctx context.Context, d Document, protobuf bool) ([]
 		for name, definition := range m.definitions {
 			all[name], converted[name] = definition, m.protobuf[name]
 		}
-		addPaths(paths, a.version, r, m)
+		addPaths(paths, a.version, r, publishedName(m.object, d.Merged), publishedName(m.list, d.Merged))
 	}
 	var ready [][]byte
+	if protobuf && a.version == V2 {
+		part, err := pathsToProtobuf(paths)
+		if err != nil {
+			return nil, err
+		}
+		ready = append(ready, part)
+		clear(paths)
+	}
 	if protobuf && !d.Merged {
 		for _, name := range slices.Sorted(maps.Keys(converted)) {
 			if converted[name] != nil {
@@ -85,16 +93,21 @@ func (a *assembler) assemble(ctx context.Context, d Document, protobuf bool) ([]
 	return append(body, slices.Concat(ready...)...), err
 }
 
+// publishedName returns the name that a definition has in a document.
+func publishedName(name string, merged bool) string {
+	if rest, ok := strings.CutPrefix(name, kubernetesPrefix); ok && merged {
+		return mergedPrefix + rest
+	}
+	return name
+}
+
 func (a *assembler) encode(paths map[string]pathItem, all definitions, merged bool) ([]byte, error) {
 	if !merged {
 		return a.version.encode(paths, all)
 	}
 	renamed := make(definitions, len(all))
 	for name, definition := range all {
-		if rest, ok := strings.CutPrefix(name, kubernetesPrefix); ok {
-			name = mergedPrefix + rest
-		}
-		renamed[name] = definition
+		renamed[publishedName(name, merged)] = definition
 	}
 	body, err := a.version.encode(paths, renamed)
 	// A quote inside a JSON string is escaped, so this cannot match in one.

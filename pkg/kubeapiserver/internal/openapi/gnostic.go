@@ -16,18 +16,15 @@ import (
 // partSize is about how much of a document is converted at once. That takes many times its size in memory.
 const partSize = 64 << 10
 
-// v2ToProtobuf converts a document in parts, on every core. Protobuf messages that
+// v2ToProtobuf converts a document that has definitions in parts, on every core. Protobuf messages that
 // follow one another are read as one, with their lists joined.
 func v2ToProtobuf(document []byte) ([]byte, error) {
 	var head string
 	var parts []string
 	gjson.ParseBytes(document).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "paths":
-			parts = append(parts, splitObject(value, `"paths":{`)...)
-		case "definitions":
-			parts = append(parts, splitObject(value, `"paths":{},"definitions":{`)...)
-		default:
+		if key.Str == "definitions" {
+			parts = splitObject(value, `"definitions":{`)
+		} else {
 			head += key.Raw + ":" + value.Raw + ","
 		}
 		return true
@@ -37,7 +34,7 @@ func v2ToProtobuf(document []byte) ([]byte, error) {
 	group.SetLimit(min(runtime.GOMAXPROCS(0), describers))
 	for i, part := range parts {
 		group.Go(func() error {
-			parsed, err := parsePart(head, part)
+			parsed, err := parseV2([]byte("{" + head + part + "}"))
 			if err == nil {
 				converted[i], err = proto.Marshal(parsed)
 			}
@@ -46,41 +43,6 @@ func v2ToProtobuf(document []byte) ([]byte, error) {
 	}
 	err := group.Wait()
 	return slices.Concat(converted...), err
-}
-
-// parsePart parses a part of a document. Most of a path's text is the parameters of a
-// list, which are the same for nearly all, so it parses each set of them once.
-func parsePart(head, part string) (*gnostic.Document, error) {
-	const field = `"parameters":`
-	var ofPath []string
-	gjson.Get("{"+part+"}", "paths").ForEach(func(_, item gjson.Result) bool {
-		ofPath = append(ofPath, item.Get("get.parameters").Raw)
-		return true
-	})
-	sets := map[string][]*gnostic.ParametersItem{"": nil}
-	for _, text := range ofPath {
-		if _, parsed := sets[text]; parsed {
-			continue
-		}
-		part = strings.ReplaceAll(part, field+text, field+"[]")
-		list, _ := toNode(gjson.Parse(text)) // The parameters are this package's own plain text.
-		sets[text] = nil
-		for _, node := range list.Content {
-			parameter, err := gnostic.NewParametersItem(node, compiler.NewContextWithExtensions("$root", node, nil, nil))
-			if err != nil {
-				return nil, err
-			}
-			sets[text] = append(sets[text], parameter)
-		}
-	}
-	document, err := parseV2([]byte("{" + head + part + "}"))
-	if err != nil {
-		return nil, err
-	}
-	for i, path := range document.GetPaths().GetPath() {
-		path.GetValue().GetGet().Parameters = sets[ofPath[i]]
-	}
-	return document, nil
 }
 
 // marshalDefinitions returns, by name, a document of just each definition.

@@ -54,11 +54,11 @@ func Path(gv schema.GroupVersion) string {
 	return "/apis/" + gv.String()
 }
 
-func addPaths(paths map[string]pathItem, v Version, r Resource, m *models) {
+func addPaths(paths map[string]pathItem, v Version, r Resource, objectModel, listModel string) {
 	root, plural := Path(r.Kind.GroupVersion()), "/"+r.Schema.Resource.Resource
 	id := camelCase(r.Kind.Group + "." + r.Kind.Version)
 	list := func(id string, inPath []parameter) pathItem {
-		get := v.operation("list", "list"+id, "List objects of kind "+r.Kind.Kind+".", r, m.list)
+		get := v.operation("list", "list"+id, "List objects of kind "+r.Kind.Kind+".", r, listModel)
 		get.Parameters = v.listParameters(slices.Contains(r.Verbs, "watch"))
 		return pathItem{Get: get, Parameters: inPath}
 	}
@@ -77,7 +77,7 @@ func addPaths(paths map[string]pathItem, v Version, r Resource, m *models) {
 	}
 	if slices.Contains(r.Verbs, "get") {
 		paths[root+plural+"/{name}"] = pathItem{
-			Get:        v.operation("get", "read"+id+r.Kind.Kind, "Read one "+r.Kind.Kind+".", r, m.object),
+			Get:        v.operation("get", "read"+id+r.Kind.Kind, "Read one "+r.Kind.Kind+".", r, objectModel),
 			Parameters: append(slices.Clone(inPath), v.parameter("path", "name", "string")),
 		}
 	}
