@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -77,6 +78,25 @@ func TestACensusInStepsAmongWritesEndsWithTheCountsOfASnapshot(t *testing.T) {
 		// The row that a later step would subtract is gone.
 		f.must(f.store.Trim(f.Context(), 0))
 		_, err := f.store.ReadCensus(f.Context(), query, got)
+		f.fails(storage.ErrExpired, err)
+	})
+}
+
+func TestACensusRefusesRowsWhoseHealthChangesInPlace(t *testing.T) {
+	onBothEngines(t, func(f *fixture) {
+		f.declare("one", time.Hour)
+		f.Put(widgets, "c", withPassword("a", 1, 1, "hunter1"))
+		f.direct("UPDATE objects SET health = ''")
+		_, err := f.store.ReadCensus(f.Context(), storage.CensusQuery{}, newCensusModel())
+		f.fails(storage.ErrUnavailable, err)
+
+		f.derive()
+		unhealthy, err := f.store.ReadCensus(f.Context(), storage.CensusQuery{}, newCensusModel())
+		f.must(err)
+		// Without its conditions the past state is healthy, which is not what was counted.
+		f.declare("one", time.Hour, dropPasswords)
+		f.applyRules()
+		_, err = f.store.ReadCensus(f.Context(), storage.CensusQuery{After: unhealthy}, newCensusModel())
 		f.fails(storage.ErrExpired, err)
 	})
 }
