@@ -12,6 +12,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/access"
 	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
 	"github.com/kcpedia/kcpedia/internal/directory"
+	"github.com/kcpedia/kcpedia/internal/fleetmetrics"
 	"github.com/kcpedia/kcpedia/internal/search"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -48,6 +49,8 @@ type authorized struct {
 	searched search.View
 	// relatedAPIs is all that a request for relations may lead to.
 	relatedAPIs *directory.APIs
+	// scraped is all that a request for the fleet metrics may count.
+	scraped *fleetmetrics.View
 	// noEvents says that the request is for [unmirroredEvents].
 	noEvents bool
 }
@@ -68,7 +71,7 @@ func (s *Server) authorize(ctx context.Context, r *request, entered access.Reque
 	var err error
 	switch resource := r.resource(); {
 	case r.scrape != nil:
-		return a, a.authorizeScrape(ctx, view)
+		return a, a.authorizeScrape(ctx, entered.User, view)
 	case r.api.Verb == "":
 		return a, a.findVisible(ctx, view)
 	case resource.Group == v1alpha1.GroupVersion.Group:

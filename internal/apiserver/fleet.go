@@ -3,6 +3,7 @@ package apiserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/authentication/user"
 	genericrequest "k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/warning"
 	"k8s.io/klog/v2"
@@ -94,11 +96,33 @@ func (scraperView) Restrict(context.Context, access.Read) (*access.Permit, error
 	return &access.Permit{All: true}, nil
 }
 
-// authorizeScrape opens every resource that the caller may list, as for counts.
-func (a *authorized) authorizeScrape(ctx context.Context, view access.View) (err error) {
+// authorizeScrape sets a.scraped. With thousands of workspaces this costs more than the answer, so
+// one caller's identical scrapes share it. Each has been let into the mount by itself.
+func (a *authorized) authorizeScrape(ctx context.Context, caller user.Info, view access.View) (err error) {
 	if a.badQuery != nil {
 		return a.badQuery
 	}
+	flight, leave := a.scrapeViews.Join(fmt.Sprintf("%q %q %q %q %t %q %q %d", caller.GetName(), caller.GetUID(), caller.GetGroups(), caller.GetExtra(),
+		a.fleetReader, a.path, a.scope.Workspace.Cluster, a.scrape.depth))
+	defer leave()
+	a.scraped, err = flight.Do(ctx, arrivalOf(ctx), func() (*fleetmetrics.View, error) {
+		if err := a.permitAll(ctx, view); err != nil {
+			return nil, err
+		}
+		return a.fleetView(ctx), nil
+	})
+	return err
+}
+
+func arrivalOf(ctx context.Context) time.Time {
+	if arrived, ok := genericrequest.ReceivedTimestampFrom(ctx); ok {
+		return arrived
+	}
+	return time.Now()
+}
+
+// permitAll opens every resource that the caller may list, as for counts.
+func (a *authorized) permitAll(ctx context.Context, view access.View) (err error) {
 	// A resource that the directory has not heard of would be left out in silence.
 	if err := a.directory.CatchUp(ctx); err != nil {
 		return err
@@ -106,7 +130,12 @@ func (a *authorized) authorizeScrape(ctx context.Context, view access.View) (err
 	if err := a.findVisible(ctx, view); err != nil {
 		return err
 	}
-	for _, resource := range a.visibleAPIs().Resources {
+	// A provider's permit picks the export's resources much faster than a look at every consumer's APIs would.
+	apis := a.scopeAPIs
+	if !a.followsConsumers {
+		apis = a.visibleAPIs
+	}
+	for _, resource := range apis().Resources {
 		for _, version := range resource.Versions {
 			a.resources = append(a.resources, resource.GroupResource().WithVersion(version))
 		}
@@ -124,11 +153,7 @@ func (a *authorized) serveScrape(w http.ResponseWriter, r *http.Request) error {
 		return access.Status(http.StatusNotImplemented, metav1.StatusReasonMethodNotAllowed, "this database cannot serve the fleet metrics")
 	}
 	ctx := r.Context()
-	arrived, ok := genericrequest.ReceivedTimestampFrom(ctx)
-	if !ok {
-		arrived = time.Now()
-	}
-	answer, err := a.census.Scrape(ctx, a.fleetView(ctx), arrived, func(ctx context.Context, work func() error) error {
+	answer, err := a.census.Scrape(ctx, a.scraped, arrivalOf(ctx), func(ctx context.Context, work func() error) error {
 		seat := a.turns.searches.Seat(sharerOf(ctx))
 		if err := a.turns.await(ctx, seat); err != nil {
 			return err

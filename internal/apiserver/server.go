@@ -57,6 +57,7 @@ type backend struct {
 	objects, scopes *search.Executor
 	mistakes        *mistake.Checker
 	census          *fleetmetrics.Census
+	scrapeViews     fleetmetrics.Flights[string, *fleetmetrics.View]
 	guards          *watchGuards
 	turns           turns
 	hosted          bool

@@ -43,14 +43,14 @@ type Census struct {
 	// clusterOf returns the cluster of a workspace's path or name, or "".
 	clusterOf func(workspace string) string
 	// wanted is closed by the first scrape. Until then the census costs nothing.
-	wanted chan struct{}
-	want   func()
+	wanted  chan struct{}
+	want    func()
+	flights Flights[viewKey, *Answer]
 
 	mu sync.Mutex
 	// table is nil until the first count ends.
-	table   *table
-	round   *round
-	flights map[viewKey]*flight
+	table *table
+	round *round
 }
 
 // round is one pass of [Census.Run]. err is valid once done is closed.
@@ -61,7 +61,7 @@ type round struct {
 
 // New returns a census, which answers scrapes while Run runs.
 func New(reader Reader, clusterOf func(workspace string) string) *Census {
-	c := &Census{reader: reader, clusterOf: clusterOf, wanted: make(chan struct{}), round: &round{done: make(chan struct{})}, flights: map[viewKey]*flight{}}
+	c := &Census{reader: reader, clusterOf: clusterOf, wanted: make(chan struct{}), round: &round{done: make(chan struct{})}}
 	c.want = sync.OnceFunc(func() { close(c.wanted) })
 	return c
 }

@@ -57,6 +57,14 @@ func (b *bench) fleetMetrics(ctx context.Context, f *fleet, s *server, filled fi
 			return err
 		}
 	}
+	// These share no authorization.
+	readers := make([]*http.Client, scrapers)
+	for i := range readers {
+		if readers[i], err = rest.HTTPClientFor(s.User(fmt.Sprint("scraper-", i), "system:masters")); err != nil {
+			return err
+		}
+	}
+	const export = "/services/kcpedia/exports/root:widgets/scopes/*/metrics/fleet"
 	for _, asked := range []struct {
 		name, path string
 		callers    []*http.Client
@@ -65,7 +73,8 @@ func (b *bench) fleetMetrics(ctx context.Context, f *fleet, s *server, filled fi
 		{"The fleet", "/metrics/fleet", []*http.Client{reader}, widgets},
 		{"By organisation", "/metrics/fleet?by=depth:2", []*http.Client{reader}, widgets},
 		{"By workspace", "/metrics/fleet?by=workspace", []*http.Client{reader}, widgets},
-		{"An export that every workspace binds", "/services/kcpedia/exports/root:widgets/scopes/*/metrics/fleet", []*http.Client{reader}, bound},
+		{"An export that every workspace binds", export, []*http.Client{reader}, bound},
+		{"The same, each scrape as another user", export, readers, bound},
 		{"Tenants, each their own", "/clusters/*/metrics/fleet", tenants, firstTenants},
 	} {
 		text, err := scrape(ctx, asked.callers[0], s.URL+asked.path, "")
