@@ -32,7 +32,8 @@ import { paramsAt } from './past.js';
  * @property {AbortSignal} [signal]
  * @property {(text: string) => void} [onWarning] Told when an answer may be incomplete or out of date.
  * @property {() => void} [onUnauthorized]
- * @property {() => void} [onSilence] Told when a request, which goes on, has had no answer for [patience].
+ * @property {() => void} [onSilence] Told when a request, which goes on, has had no answer for too long.
+ * @property {number} [patience] How many milliseconds are too long: 4,000 unless it is given.
  */
 
 /** The Accept headers of the forms that a list can take. */
@@ -42,9 +43,6 @@ export const as = {
   table: 'application/json;as=Table;v=v1;g=meta.k8s.io;cells=raw',
   metadata: 'application/json;as=PartialObjectMetadata;v=v1;g=meta.k8s.io',
 };
-
-/** The milliseconds after which a server that has not answered is said to be silent. */
-export const patience = 4000;
 
 // The server gives up on a request after a minute, so the connection of a longer one is dead.
 const deadline = 70_000;
@@ -89,7 +87,7 @@ export class Client {
    * @param {string} path @param {Params} [params] @param {string} [accept] @param {object} [body] Makes it a POST.
    */
   async request(path, params, accept = as.objects, body) {
-    const { token, signal, onWarning, onUnauthorized, onSilence } = this.options;
+    const { token, signal, onWarning, onUnauthorized, onSilence, patience = 4000 } = this.options;
     const headers = new Headers({ Accept: accept });
     const bearer = typeof token === 'function' ? await token() : token;
     if (bearer) headers.set('Authorization', `Bearer ${bearer}`);

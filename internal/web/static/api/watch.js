@@ -1,6 +1,6 @@
 // A watch that outlives its connections.
 
-import { ApiError, parse, patience, unreachable } from './client.js';
+import { ApiError, parse, unreachable } from './client.js';
 
 /**
  * @typedef {object} Target
@@ -17,7 +17,9 @@ import { ApiError, parse, patience, unreachable } from './client.js';
 
 // An open watch says nothing of a stale shard, or of a database that has stopped
 // answering. Only the start of one does, so connections are kept short.
-const timeoutSeconds = 4;
+const timeoutSeconds = 3;
+// Firefox hands over a response only with the first byte of its body, which for a quiet watch is the bookmark at its end.
+const patience = 2 * timeoutSeconds * 1000;
 const connectDeadline = 30_000;
 
 /**
@@ -34,12 +36,12 @@ export async function* watch(client, { path, params, resourceVersion, accept }) 
     const warnings = [];
     const dead = new AbortController();
     let timer = setTimeout(() => dead.abort(), connectDeadline);
-    const connection = client.with({ signal: AbortSignal.any([signal, dead.signal]), onWarning: (text) => warnings.push(text) });
+    const connection = client.with({ signal: AbortSignal.any([signal, dead.signal]), patience, onWarning: (text) => warnings.push(text) });
     try {
       const response = await connection.request(path, { ...params, watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds }, accept);
       // A connection that the server has not ended when it said it would is dead.
       clearTimeout(timer);
-      timer = setTimeout(() => dead.abort(), timeoutSeconds * 1000 + patience);
+      timer = setTimeout(() => dead.abort(), patience);
       yield { type: 'CONNECTED', warnings };
       for await (const line of lines(response)) {
         const { type, object } = parse(line);

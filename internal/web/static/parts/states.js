@@ -22,12 +22,14 @@ const failures = { 0: 'No connection', 400: 'This query cannot be answered', 404
 export function placeholder({ error, phase }) {
   if (!error) return h('div.skeleton', { 'data-state': 'loading', role: 'status', 'aria-label': 'Loading' }, h('i'), h('i'), h('i'), h('i'));
   const code = error instanceof ApiError ? error.code : -1;
+  const noScope = code === 404 && error.message.startsWith('scopes.kcpedia.io');
+  const title = phase === 'waiting' ? 'No answer' : noScope ? 'There is no such workspace that you may enter' : failures[code] ?? 'Something went wrong';
   return h('div.blank', { 'data-state': 'error', role: 'alert' },
     icon('warning'),
-    code === 403 ? refusal(error) : [h('strong', {}, phase === 'waiting' ? 'No answer' : failures[code] ?? 'Something went wrong'), h('p', {}, error.message)],
+    code === 403 ? refusal(error) : [h('strong', {}, title), h('p', {}, error.message)],
     phase === 'waiting' && h('p', {}, 'Still waiting…'),
     phase === 'reconnecting' && h('p', {}, 'Trying again…'),
-    (code === 403 || code === 404) && waysBack());
+    (code === 403 || code === 404) && waysBack(!noScope));
 }
 
 /** Kubernetes's own words are kept for whoever has to write the role. @param {Error} error */
@@ -42,10 +44,11 @@ function refusal({ message }) {
   ];
 }
 
-function waysBack() {
+/** @param {boolean} scopeExists */
+function waysBack(scopeExists) {
   const { scope, view, resource, open } = current();
   return h('div.actions', {},
-    (view || resource || open) && h('a.button', { href: href({}), 'data-key': 'to overview' }, 'Go to the overview'),
+    scopeExists && (view || resource || open) && h('a.button', { href: href({}), 'data-key': 'to overview' }, 'Go to the overview'),
     scope && h('a.button', { href: href({ scope: '' }), 'data-key': 'to all' }, 'Show all my workspaces'));
 }
 
@@ -75,7 +78,8 @@ export function freshness() {
     /** @param {State} state */
     update(state) {
       fill(pill, status(...describe(state)));
-      const { behind, others } = sortWarnings(state.warnings);
+      // For kubectl's sake, a discovery that fails repeats its error as a warning.
+      const { behind, others } = sortWarnings(state.warnings.filter((text) => text !== state.error?.message));
       fill(notices,
         state.error && state.data !== undefined && notice('bad', `${sentence(state.error.message)} This is the last answer, and may be out of date.`, 'outage'),
         behind && notice('warn', sentence(behind), 'shards'),

@@ -37,6 +37,9 @@ export const syncSource = {
   },
 };
 
+/** A stream that fails is live until it has done so for a while. @param {Stream} stream @returns {import('../parts/controls.js').Tone} */
+const toneOf = ({ phase, error }) => (phase === 'Live' && error ? 'warn' : phaseTone(phase));
+
 /**
  * A strip for each shard, with a cell for each stream. An old answer is not shown: it would be green while nothing works.
  * @param {import('../api/follow.js').State<Stream[]>} state
@@ -47,13 +50,15 @@ export function shardSummary(state) {
   return h('ul.shards', {}, [...Map.groupBy(state.data, ({ shard }) => shard)].map(([shard, own]) => {
     const { phase } = own[0];
     const worst = own.filter((stream) => stream.phase === phase).length;
-    const summary = phase === 'Live' ? `${plural(worst, 'stream')} live` : `${number(worst)} of ${number(own.length)} ${phase.toLowerCase()}`;
-    const error = own.find((stream) => stream.error)?.error;
+    const failing = own.filter(({ error }) => error);
+    const error = failing[0]?.error;
+    const summary = phase !== 'Live' ? `${number(worst)} of ${number(own.length)} ${phase.toLowerCase()}`
+      : error ? `${number(failing.length)} of ${number(own.length)} retrying` : `${plural(worst, 'stream')} live`;
     return h('li', {},
       h('a.label', { href: href({ view: 'sync', find: shard }), title: shard, 'data-key': `shard ${shard}` }, shard),
       h('span.strip', { 'aria-hidden': true }, own.slice(0, 60).map((stream) =>
-        h('i', { 'data-tone': phaseTone(stream.phase), title: `${stream.resource ?? shard}: ${stream.phase}` }))),
-      status(phaseTone(phase), summary),
+        h('i', { 'data-tone': toneOf(stream), title: `${stream.resource ?? shard}: ${stream.phase}` }))),
+      status(toneOf({ ...own[0], error }), summary),
       error && h('p', {}, error));
   }));
 }
@@ -69,7 +74,7 @@ function streamTable(streams, outdated) {
         h('th', { scope: 'row' }, stream.resource ?? 'the whole shard'),
         h('td', {}, stream.version),
         h('td.dim', { title: stream.identity }, h('code', {}, stream.identity?.slice(0, 12))),
-        h('td', {}, outdated ? status('neutral', `Was ${stream.phase.toLowerCase()}`) : status(phaseTone(stream.phase), stream.phase)),
+        h('td', {}, outdated ? status('neutral', `Was ${stream.phase.toLowerCase()}`) : status(toneOf(stream), stream.phase)),
         h('td', { 'data-numeric': true }, number(stream.objects)),
         h('td', { 'data-numeric': true }, `${(stream.lagSeconds ?? 0).toFixed(1)} s`),
         h('td.dim', {}, since(stream.lastContact) ?? 'never')),
