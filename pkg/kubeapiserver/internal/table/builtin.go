@@ -46,7 +46,8 @@ func BuiltIn(kind schema.GroupVersionKind) *Convertor {
 		return apiServiceTable()
 	}
 	list, err := scheme.Scheme.New(schema.GroupVersionKind{Group: kind.Group, Version: runtime.APIVersionInternal, Kind: kind.Kind + "List"})
-	if err != nil || !scheme.Scheme.Recognizes(kind) {
+	// The API server leaves this one printer unused.
+	if err != nil || !scheme.Scheme.Recognizes(kind) || kind.Kind == "CSIStorageCapacity" {
 		return defaultTable()
 	}
 	printTable := printerOf(kind.GroupKind())
@@ -75,7 +76,11 @@ func BuiltIn(kind schema.GroupVersionKind) *Convertor {
 			if i == omitted && row.member("data") == "" {
 				cell = "<omitted>"
 			}
-			if dst, err = appendValue(dst, raw[i].cell(row, cell)); err != nil {
+			// An IPAddress has a cell more than it has columns.
+			if i < len(raw) {
+				cell = raw[i].cell(row, cell)
+			}
+			if dst, err = appendValue(dst, cell); err != nil {
 				return dst, err
 			}
 		}
