@@ -99,7 +99,6 @@ func (b *bench) compare(ctx context.Context) (err error) {
 		return err
 	}
 	defer closing(&err, f)
-	c := comparison{bench: b, widgets: f.widgets}
 
 	// Each loads with the machine to itself, and is vacuumed before the next starts.
 	ourSync, err := f.firstSync(ctx)
@@ -113,29 +112,18 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	if err := settle(ctx, f.dsn); err != nil {
 		return err
 	}
-	if c.floor, err = b.newFloor(ctx, f.widgets); err != nil {
+	floor, err := b.newFloor(ctx, f.widgets)
+	if err != nil {
 		return err
 	}
-	defer closing(&err, c.floor)
+	defer closing(&err, floor)
 	peer := &clusterpedia{}
-	if b.clusterpedia != "" {
-		defer closing(&err, peer)
-		if err := peer.start(ctx, b, f.widgets); err != nil {
-			return fmt.Errorf("run Clusterpedia: %w", err)
-		}
-		c.peer = peer
-	}
-	s, err := f.serve(ctx)
+	defer closing(&err, peer)
+	c, s, questions, err := b.startComparison(ctx, f, peer)
 	if err != nil {
 		return err
 	}
-	if c.ours, err = newClient(s.Admin()); err != nil {
-		return err
-	}
-	token, err := c.ours.tokenAt(ctx, f.deepOffset())
-	if err != nil {
-		return err
-	}
+	c.floor = floor
 
 	t := b.table(fmt.Sprintf("%d objects of %d bytes in 10 workspaces", f.len(), len(f.appendJSON(nil, 1, 0, 1))),
 		"Work", "kcpedia", "Clusterpedia", "Times faster", "Floor")
@@ -146,7 +134,6 @@ func (b *bench) compare(ctx context.Context) (err error) {
 		return err
 	}
 	t.row("Disk for those summaries", disk, "", "", "")
-	questions := comparedWork(f.widgets, token)
 	for _, question := range questions {
 		if err := c.ask(ctx, t, question); err != nil {
 			return err
@@ -173,6 +160,25 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	return nil
 }
 
+// startComparison loads Clusterpedia, if the run has it, and serves a fleet that has been synced.
+func (b *bench) startComparison(ctx context.Context, f *fleet, peer *clusterpedia) (c comparison, s *server, questions []work, err error) {
+	c = comparison{bench: b, widgets: f.widgets}
+	if b.clusterpedia != "" {
+		if err := peer.start(ctx, b, f.widgets); err != nil {
+			return c, nil, nil, fmt.Errorf("run Clusterpedia: %w", err)
+		}
+		c.peer = peer
+	}
+	if s, err = f.serve(ctx); err != nil {
+		return c, nil, nil, err
+	}
+	if c.ours, err = newClient(s.Admin()); err != nil {
+		return c, nil, nil, err
+	}
+	token, err := c.ours.tokenAt(ctx, f.deepOffset())
+	return c, s, comparedWork(f.widgets, token), err
+}
+
 // timeSending is the floor of the transport: one of our answers, as ready bytes,
 // from Go's own HTTP/2 server.
 func (c comparison) timeSending(ctx context.Context, r request) (time.Duration, error) {
@@ -192,26 +198,31 @@ func (c comparison) timeSending(ctx context.Context, r request) (time.Duration, 
 	return took[0], nil
 }
 
-func (c comparison) ask(ctx context.Context, t table, question work) error {
+// time checks the answers to a question, and returns how long ours, the peer and the floor take.
+func (c comparison) time(ctx context.Context, question work) ([]time.Duration, error) {
 	if err := c.ours.verify(ctx, c.widgets, question.ours, question.want); err != nil {
-		return err
+		return nil, err
 	}
 	var peer, floor func(context.Context) error
 	if c.peer != nil && question.peer.path != "" {
 		want := question.want
 		want.anyOrder = !question.ordered
 		if err := c.peer.client.verify(ctx, c.widgets, question.peer, want); err != nil {
-			return err
+			return nil, err
 		}
 		peer = c.peer.client.fetch(question.peer)
 	}
 	if question.floor != "" {
 		if err := c.floor.check(ctx, question); err != nil {
-			return fmt.Errorf("%s, in bare SQL: %w", question.name, err)
+			return nil, fmt.Errorf("%s, in bare SQL: %w", question.name, err)
 		}
 		floor = func(ctx context.Context) error { return c.floor.query(ctx, question, func([]byte) {}) }
 	}
-	took, err := c.medians(ctx, c.ours.fetch(question.ours), peer, floor)
+	return c.medians(ctx, c.ours.fetch(question.ours), peer, floor)
+}
+
+func (c comparison) ask(ctx context.Context, t table, question work) error {
+	took, err := c.time(ctx, question)
 	if err == nil {
 		t.row(question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]), milliseconds(took[2]))
 	}

@@ -37,6 +37,7 @@ type fleet struct {
 	dir, kubeconfig, dsn string
 	store                *sqlstore.Store
 	syncer               *stack.Syncer
+	syncerFlags          []string
 	closers              []io.Closer
 	// summarized is how long after the first sync its summaries were complete.
 	summarized time.Duration
@@ -109,7 +110,7 @@ func (f *fleet) Close() (err error) {
 // firstSync returns the time from the syncer's start until every object is stored.
 func (f *fleet) firstSync(ctx context.Context) (took time.Duration, err error) {
 	start := time.Now()
-	if f.syncer, err = stack.StartSyncer(ctx, f.kubeconfig, f.dsn); err != nil {
+	if f.syncer, err = stack.StartSyncer(ctx, f.kubeconfig, f.dsn, f.syncerFlags...); err != nil {
 		return 0, err
 	}
 	f.closers = append(f.closers, f.syncer)

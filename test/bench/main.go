@@ -41,6 +41,7 @@ var scenarios = map[string]func(*bench, context.Context) error{
 	"informers":  (*bench).informers,
 	"sqlite":     (*bench).onSQLite,
 	"compare":    (*bench).compare,
+	"clusters":   (*bench).sameClusters,
 	"content":    (*bench).content,
 	"scale":      (*bench).scale,
 	"watchers":   (*bench).manyWatchers,
@@ -53,7 +54,7 @@ var scenarios = map[string]func(*bench, context.Context) error{
 	"hang":       (*bench).hang,
 }
 
-const allScenarios = "compare,scale,watchers,delay,writes,kinds,informers,sqlite,callers,namespaces,changes,reconnect,hang"
+const allScenarios = "compare,clusters,scale,watchers,delay,writes,kinds,informers,sqlite,callers,namespaces,changes,reconnect,hang"
 
 func main() {
 	b := &bench{perWorkspace: 200, clusterpedia: os.Getenv("CLUSTERPEDIA_BIN"), out: os.Stdout}

@@ -2,18 +2,21 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/tls"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"slices"
+	"time"
 
+	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/test/env/pki"
 )
 
 // plainClusters serves each workspace's widgets as an ordinary Kubernetes
-// cluster under /<cluster>, since Clusterpedia cannot sync from kcp.
+// cluster under /<cluster>, since Clusterpedia cannot sync from kcp. kcpedia reads both.
 type plainClusters struct {
 	*http.Server
 	url string
@@ -34,12 +37,14 @@ func list(group, kind, item string) string {
 }
 
 var plainAnswers = map[string]string{
-	"readyz":                       "ok",
-	"version":                      `{"major":"1","minor":"32","gitVersion":"v1.32.0"}`,
-	"api":                          `{"kind":"APIVersions","versions":[]}`,
-	"apis":                         `{"kind":"APIGroupList","apiVersion":"v1","groups":[` + group("apiextensions.k8s.io") + "," + group("bench.example.io") + `]}`,
-	"apis/apiextensions.k8s.io/v1": resourceList("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", "false"),
-	"apis/bench.example.io/v1":     resourceList("bench.example.io", "widgets", "Widget", "true"),
+	"readyz":                        "ok",
+	"version":                       `{"major":"1","minor":"32","gitVersion":"v1.32.0"}`,
+	"api":                           `{"kind":"APIVersions","versions":[]}`,
+	"api/v1":                        `{"kind":"APIResourceList","groupVersion":"v1","resources":[]}`,
+	"api/v1/namespaces/kube-system": `{"metadata":{"name":"kube-system","uid":"generated"}}`,
+	"apis":                          `{"kind":"APIGroupList","apiVersion":"v1","groups":[` + group("apiextensions.k8s.io") + "," + group("bench.example.io") + `]}`,
+	"apis/apiextensions.k8s.io/v1":  resourceList("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", "false"),
+	"apis/bench.example.io/v1":      resourceList("bench.example.io", "widgets", "Widget", "true"),
 	"apis/apiregistration.k8s.io/v1/apiservices": list("apiregistration.k8s.io", "APIService",
 		`{"metadata":{"name":"v1.apiextensions.k8s.io"},"spec":{"group":"apiextensions.k8s.io","version":"v1"}},
 		{"metadata":{"name":"v1.bench.example.io"},"spec":{"group":"bench.example.io","version":"v1"}}`),
@@ -66,7 +71,14 @@ func startPlainClusters(objects widgets, ca *pki.CA) (*plainClusters, error) {
 		switch cluster := slices.Index(objects.clusters, r.PathValue("cluster")); {
 		case r.URL.Query().Has("watch"):
 			_ = http.NewResponseController(w).Flush()
-			<-r.Context().Done()
+			var timeout <-chan time.Time
+			if after, err := time.ParseDuration(r.URL.Query().Get("timeoutSeconds") + "s"); err == nil {
+				timeout = time.After(after)
+			}
+			select {
+			case <-r.Context().Done():
+			case <-timeout:
+			}
 		case known:
 			_, _ = io.WriteString(w, answer)
 		case "/"+r.PathValue("path") == widgetsPath && cluster >= 0:
@@ -86,6 +98,8 @@ func (w widgets) writeList(to io.Writer, cluster int) {
 	item := []byte(`{"apiVersion":"bench.example.io/v1","kind":"WidgetList","metadata":{"resourceVersion":"1"},"items":[`)
 	for i := range w.perCluster {
 		item = w.appendJSON(item, cluster*w.perCluster+i, 0, 1)
+		// No cluster sets kcp's annotation. Another key keeps the size.
+		copy(item[bytes.Index(item, []byte(storage.AnnotationCluster)):], "bench.io/owner")
 		_, _ = out.Write(item)
 		item = append(item[:0], ',')
 	}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env"
+	"github.com/kcpedia/kcpedia/test/env/pki"
+)
+
+// sameClusters is compare with kcpedia fed from the plain clusters that Clusterpedia reads, and from no kcp.
+func (b *bench) sameClusters(ctx context.Context) (err error) {
+	f, err := b.newFleet(ctx, 1, 10, b.objects/10)
+	if err != nil {
+		return err
+	}
+	defer closing(&err, f)
+	if err := f.usePlainClusters(); err != nil {
+		return err
+	}
+	ourSync, err := f.firstSync(ctx)
+	if err != nil {
+		return err
+	}
+	summarized, err := f.awaitSummaries(ctx)
+	if err != nil {
+		return err
+	}
+	if err := settle(ctx, f.dsn); err != nil {
+		return err
+	}
+	peer := &clusterpedia{}
+	defer closing(&err, peer)
+	c, s, questions, err := b.startComparison(ctx, f, peer)
+	if err != nil {
+		return err
+	}
+
+	t := b.table(fmt.Sprintf("%d objects in 10 plain clusters, the same for both", f.len()), "Work", "kcpedia", "Clusterpedia", "Times faster")
+	t.row("Initial sync", rate(f.len(), ourSync), rate(f.len(), peer.synced), ratio(peer.synced, ourSync))
+	t.row("Initial sync, until text and fields are summarized", rate(f.len(), ourSync+summarized), "", ratio(peer.synced, ourSync+summarized))
+	for _, question := range questions {
+		question.floor, question.ours.path = "", strings.Replace(question.ours.path, "/clusters/", "/clusters/"+storage.PlainCluster(""), 1)
+		took, err := c.time(ctx, question)
+		if err != nil {
+			return err
+		}
+		t.row(question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]))
+	}
+	t.row("Syncer's peak memory", peakMemory(f.syncer.Process), peer.syncMemory, "")
+	t.row("Apiserver's peak memory", peakMemory(s.process), peer.serverMemory(), "")
+	return nil
+}
+
+// usePlainClusters has the fleet's syncer read its widgets from plain clusters.
+func (f *fleet) usePlainClusters() error {
+	ca := pki.NewCA("clusters")
+	source, err := startPlainClusters(f.widgets, ca)
+	if err != nil {
+		return err
+	}
+	f.closers = append(f.closers, source)
+	all := clientcmdapi.NewConfig()
+	for _, name := range f.clusters {
+		one := env.Kubeconfig(name, env.TokenConfig(source.url+"/"+name, ca, "none"))
+		all.Contexts[name], all.Clusters[name], all.AuthInfos[name] = one.Contexts[name], one.Clusters[name], one.AuthInfos[name]
+	}
+	file := filepath.Join(f.dir, "clusters.kubeconfig")
+	f.syncerFlags = []string{"--kcp-kubeconfig=", "--cluster-kubeconfig=" + file}
+	return clientcmd.WriteToFile(*all, file)
+}
