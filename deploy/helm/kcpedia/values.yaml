@@ -25,7 +25,7 @@ database:
     key: uri
 
 kcp:
-  # Required by the syncer and by access=kcp. A Secret with a kubeconfig for the
+  # Required to mirror a kcp, and by access=kcp. A Secret with a kubeconfig for the
   # root shard. All its keys are mounted side by side, so the kubeconfig may name
   # the others as files.
   secret: ""
@@ -151,6 +151,10 @@ syncer:
   # starts with + adds to the default, as in [+configmaps].
   mirror: [bound]
   exclude: []
+  # Plain Kubernetes clusters, each with a Secret that holds its kubeconfig. With
+  # these and access=host, kcp.secret may be empty. See docs/clusters.md.
+  clusters: []
+  # - {name: eu-1, secret: eu-1, key: kubeconfig, context: "", resources: [pods], excludeResources: []}
   # Only these shards. The default is all.
   shards: []
   # Such as 12h or 7d.

@@ -7,8 +7,15 @@
 {{- $own := eq $v.tls.source "secret" -}}
 {{- $problems := list -}}
 
-{{- if and (not $v.kcp.secret) (or $v.syncer.enabled (not $host)) -}}
-{{- $problems = append $problems "kcp.secret is required by the syncer and by access=kcp: name a Secret with a kubeconfig for the root shard, or with kcp.server one with a client certificate" -}}
+{{- if and (not $v.kcp.secret) (or (and $v.syncer.enabled (or (not $v.syncer.clusters) $v.syncer.apiExports)) $v.kcp.server (not $host)) -}}
+{{- $problems = append $problems "kcp.secret is required by the syncer and by access=kcp: name a Secret with a kubeconfig for the root shard, or with kcp.server one with a client certificate. For plain clusters alone, use syncer.clusters with access=host" -}}
+{{- end -}}
+{{- $clusterNames := list -}}
+{{- range $v.syncer.clusters -}}
+{{- if has .name $clusterNames -}}
+{{- $problems = append $problems (print "syncer.clusters has two clusters named " .name) -}}
+{{- end -}}
+{{- $clusterNames = append $clusterNames .name -}}
 {{- end -}}
 {{- if $v.kcp.server -}}
 {{- if not ($v.kcp.ca).secret -}}

@@ -1,6 +1,10 @@
 {{- if .Values.syncer.enabled }}
 {{- $component := list . "syncer" }}
 {{- $syncer := .Values.syncer }}
+{{- $clusterSecrets := list }}
+{{- range $syncer.clusters }}
+{{- $clusterSecrets = append $clusterSecrets .secret | uniq }}
+{{- end }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -32,7 +36,9 @@ spec:
       containers:
         - {{ include "kcpedia.container" $component | indent 10 | trim }}
           args:
+            {{- if .Values.kcp.secret }}
             {{- include "kcpedia.kcpArgs" .Values.kcp | nindent 12 }}
+            {{- end }}
             {{- range $syncer.apiExports }}
             - {{ print "--api-export=" . | quote }}
             {{- end }}
@@ -44,7 +50,7 @@ spec:
             - --shards={{ join "," . }}
             {{- end }}
             - --history-retention={{ $syncer.historyRetention }}
-            {{- if $syncer.rules }}
+            {{- if or $syncer.rules $syncer.clusters }}
             - --config=/etc/kcpedia/rules/config.yaml
             {{- end }}
             {{- with $syncer.adoptSources }}
@@ -73,16 +79,27 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 5
           volumeMounts:
+            {{- if .Values.kcp.secret }}
             - {name: kcp, mountPath: /etc/kcpedia/kcp, readOnly: true}
-            {{- if $syncer.rules }}
+            {{- end }}
+            {{- range $i, $secret := $clusterSecrets }}
+            - {name: cluster-{{ $i }}, mountPath: /etc/kcpedia/clusters/{{ $secret }}, readOnly: true}
+            {{- end }}
+            {{- if or $syncer.rules $syncer.clusters }}
             - {name: rules, mountPath: /etc/kcpedia/rules, readOnly: true}
             {{- end }}
             {{- with $syncer.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
       volumes:
+        {{- if .Values.kcp.secret }}
         {{- include "kcpedia.kcpVolume" . | nindent 8 }}
-        {{- if $syncer.rules }}
+        {{- end }}
+        {{- range $i, $secret := $clusterSecrets }}
+        - name: cluster-{{ $i }}
+          secret: {secretName: {{ $secret | quote }}}
+        {{- end }}
+        {{- if or $syncer.rules $syncer.clusters }}
         - name: rules
           configMap: {name: {{ include "kcpedia.rulesName" . }}}
         {{- end }}
