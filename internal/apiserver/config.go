@@ -88,6 +88,8 @@ func (o *Options) Config(reader storage.Reader, root *rest.Config) (_ *Config, e
 	config.Workers = append(config.Workers, config.Origin.Run)
 	if config.Hosted {
 		return config, o.trustHost(config)
+	} else if o.WithoutKCP {
+		return config, o.trustFleetReaders(config)
 	}
 	return config, o.trustKCP(config, root)
 }

@@ -26,8 +26,10 @@ type Options struct {
 	// Access is the one source of identity: AccessKCP or AccessHost.
 	Access                    string
 	KCPKubeconfig, KCPContext string
-	KCP                       *kcppolicy.Options
-	KCPAuthentication         *authn.Options
+	// WithoutKCP is for AccessKCP where only plain clusters are mirrored. It has no flag.
+	WithoutKCP        bool
+	KCP               *kcppolicy.Options
+	KCPAuthentication *authn.Options
 	// Kubeconfig reaches the host cluster, unless Authentication or Authorization names its own.
 	Kubeconfig string
 

@@ -64,6 +64,7 @@ func (d dataDir) lock(logging *logsapi.LoggingConfiguration) (release func(), er
 type localAccess struct {
 	url, token string
 	dir        dataDir
+	withoutKCP bool
 }
 
 // write saves the serving certificate and the kubeconfig. The certificate is kept
@@ -93,14 +94,18 @@ func (l localAccess) write() (genericoptions.CertKey, error) {
 }
 
 func (l localAccess) instructions() string {
+	first := "apibindings"
+	if l.withoutKCP {
+		first = "scopes"
+	}
 	return fmt.Sprintf(`
 Try, in another terminal:
 
-  kubectl --kubeconfig %s get apibindings
+  kubectl --kubeconfig %s get %s
 
 or open the explorer. Anyone with this link can read everything until kcpedia stops:
 
   %s/ui/#token=%s
 
-Press Ctrl-C to stop.`, shellWord(l.dir.kubeconfig()), l.url, l.token)
+Press Ctrl-C to stop.`, shellWord(l.dir.kubeconfig()), first, l.url, l.token)
 }

@@ -26,7 +26,7 @@ func announceDrops(ctx context.Context, out *console, mirror *syncer.Syncer) err
 		return err
 	}
 	slices.SortStableFunc(drops, func(a, b syncer.Unselected) int { return cmp.Compare(b.Objects, a.Objects) })
-	out.println("These are about to be dropped from the mirror, because --resources and --exclude-resources no longer select them:")
+	out.println("These are about to be dropped from the mirror, because the flags and --config no longer select them:")
 	for _, drop := range drops[:min(len(drops), maxDropsShown)] {
 		out.println(fmt.Sprintf("  %s (%s)", drop.Resource, plural(drop.Objects, "object")))
 	}

@@ -8,9 +8,11 @@ import (
 	"net"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
 	cliflag "k8s.io/component-base/cli/flag"
 	logsapi "k8s.io/component-base/logs/api/v1"
 	"k8s.io/klog/v2"
@@ -37,14 +39,15 @@ func newServeCommand() *cobra.Command {
 	o.server.Access = apiserver.AccessKCP
 	command := &cobra.Command{
 		Use:   "serve --kcp-kubeconfig FILE",
-		Short: "Mirror a kcp and serve it, in one process on this machine",
-		Long: `Mirror a kcp and serve it, in one process on this machine.
+		Short: "Mirror a kcp or plain clusters and serve them, in one process on this machine",
+		Long: `Mirror a kcp or plain clusters and serve them, in one process on this machine.
 
 It listens on loopback only, and writes a kubeconfig that may read everything.
 kcp's own users may also come with their bearer tokens, or with client certificates given their CA,
 and see what kcp would show them.`,
 		Example: `  kcpedia serve --kcp-kubeconfig .kcp/admin.kubeconfig
-  kcpedia serve --kcp-kubeconfig provider.kubeconfig --api-export root:providers:widgets`,
+  kcpedia serve --kcp-kubeconfig provider.kubeconfig --api-export root:providers:widgets
+  kcpedia serve --cluster-kubeconfig ~/.kube/config --cluster-contexts eu-1,us-1`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -80,8 +83,9 @@ and see what kcp would show them.`,
 func (o *serveOptions) validate() error {
 	problems := []error{o.mirror.Validate(), logsapi.Validate(o.logging, nil, nil).ToAggregate(), errors.Join(o.server.KCP.Validate()...), o.server.ValidateTenantHistory()}
 	problems = slices.Concat(problems, o.server.KCPAuthentication.Validate(), apiserver.ValidateOrigins(o.server.CORSAllowedOrigins), []error{o.server.Explorer.Validate()})
-	if o.server.KCPKubeconfig == "" {
-		problems = append(problems, errors.New("--kcp-kubeconfig is required: a single kcp's is .kcp/admin.kubeconfig"))
+	o.server.WithoutKCP = o.mirror.WithoutKCP(o.server.KCPKubeconfig, o.server.KCPContext)
+	if o.server.KCPKubeconfig == "" && !o.server.WithoutKCP {
+		problems = append(problems, errors.New("--kcp-kubeconfig is required: a single kcp's is .kcp/admin.kubeconfig; for plain clusters alone, use --cluster-kubeconfig"))
 	} else if dataDir(o.dataDir).wrote(o.server.KCPKubeconfig) {
 		// Its server is not running now, so it could not say so itself.
 		problems = append(problems, kubeconfig.IsKcpediaError("the server of "+o.server.KCPKubeconfig))
@@ -105,9 +109,16 @@ func (o *serveOptions) run(ctx context.Context, out *console) error {
 	if err := errors.Join(err, o.validate()); err != nil {
 		return err
 	}
-	root, err := o.mirror.LoadKCP(klog.NewContext(ctx, out.logger()), o.server.KCPKubeconfig, o.server.KCPContext)
-	if err != nil {
-		return err
+	var root *rest.Config
+	var sources []string
+	if !o.server.WithoutKCP {
+		if root, err = o.mirror.LoadKCP(klog.NewContext(ctx, out.logger()), o.server.KCPKubeconfig, o.server.KCPContext); err != nil {
+			return err
+		}
+		sources = append(sources, root.Host)
+	}
+	if count := o.mirror.Clusters(); count > 0 {
+		sources = append(sources, plural(int64(count), "plain cluster"))
 	}
 
 	release, err := dir.lock(o.logging)
@@ -147,7 +158,7 @@ func (o *serveOptions) run(ctx context.Context, out *console) error {
 	defer func() { _ = listener.Close() }()
 	o.server.SecureServing.Listener = listener
 	o.server.KCPAuthentication.LocalToken = rand.Text()
-	local := localAccess{url: "https://" + listener.Addr().String(), token: o.server.KCPAuthentication.LocalToken, dir: dir}
+	local := localAccess{url: "https://" + listener.Addr().String(), token: o.server.KCPAuthentication.LocalToken, dir: dir, withoutKCP: o.server.WithoutKCP}
 	if o.server.SecureServing.ServerCert.CertKey, err = local.write(); err != nil {
 		return err
 	}
@@ -160,7 +171,7 @@ func (o *serveOptions) run(ctx context.Context, out *console) error {
 		return err
 	}
 
-	out.println(fmt.Sprintf("Mirroring %s into %s. The log is %s.", root.Host, store, dir.log()))
+	out.println(fmt.Sprintf("Mirroring %s into %s. The log is %s.", strings.Join(sources, " and "), store, dir.log()))
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return o.mirror.Run(ctx, mirror, store) })
 	group.Go(func() error { return server.Run(ctx) })

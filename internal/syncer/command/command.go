@@ -29,8 +29,8 @@ func New() *cobra.Command {
 	o, logging := &options{Mirror: NewMirror()}, logsapi.NewLoggingConfiguration()
 	command := &cobra.Command{
 		Use:           "syncer --kcp-kubeconfig=FILE --database=DSN",
-		Short:         "Mirror every shard of a kcp into kcpedia's database",
-		Long:          "Mirror every shard of a kcp into kcpedia's database.",
+		Short:         "Mirror every shard of a kcp, or plain clusters, into kcpedia's database",
+		Long:          "Mirror every shard of a kcp, or plain clusters, into kcpedia's database.",
 		Version:       version.Get().String(),
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
@@ -65,7 +65,7 @@ func (o *options) addFlags(sections *cliflag.NamedFlagSets) {
 	flags := sections.FlagSet("kcp")
 	flags.StringVar(&o.kubeconfig, "kcp-kubeconfig", "",
 		"Kubeconfig for kcp's root shard. Its credentials are used on every shard, and must be allowed wildcard requests. "+
-			"With --api-export it is a provider's, for the front-proxy. The default is $KUBECONFIG, or ~/.kube/config.")
+			"With --api-export it is a provider's, for the front-proxy. The default is $KUBECONFIG, or ~/.kube/config, unless plain clusters are named.")
 	flags.StringVar(&o.context, "kcp-context", "",
 		"Context of --kcp-kubeconfig. The default is the first for the current server that can make wildcard requests.")
 	o.AddFlags(sections)
@@ -74,9 +74,13 @@ func (o *options) addFlags(sections *cliflag.NamedFlagSets) {
 }
 
 func (o *options) validate() error {
+	problems := o.Validate()
+	if o.WithoutKCP(o.kubeconfig, o.context) {
+		return problems
+	}
 	_, err := kubeconfig.LoadKCPOffline(o.kubeconfig, o.context)
 	if err != nil {
 		err = fmt.Errorf("--kcp-kubeconfig: %w", err)
 	}
-	return errors.Join(o.Validate(), err)
+	return errors.Join(problems, err)
 }

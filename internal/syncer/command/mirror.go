@@ -16,6 +16,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/kubeconfig"
 	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer"
+	"github.com/kcpedia/kcpedia/internal/syncer/clusters"
 	"github.com/kcpedia/kcpedia/internal/syncer/config"
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
 )
@@ -27,6 +28,7 @@ const indexRetryInterval = 30 * time.Second
 type Mirror struct {
 	syncer.Options
 	configFile     string
+	plain          plainClusters
 	indexFields    bool
 	metricsAddress string
 	monitor        *monitor
@@ -38,8 +40,9 @@ func NewMirror() *Mirror { return &Mirror{Options: syncer.NewOptions(), monitor:
 // AddFlags registers the flags, in sections.
 func (m *Mirror) AddFlags(sections *cliflag.NamedFlagSets) {
 	m.Options.AddFlags(sections.FlagSet("mirror"))
+	m.plain.addFlags(sections.FlagSet("plain clusters"))
 	sections.FlagSet("mirror").StringVar(&m.configFile, "config", "",
-		"A "+config.Kind+" file, whose rules drop fields, keep a resource's history for longer or shorter, and declare references. It is read once, at the start.")
+		"A "+config.Kind+" file, which names plain clusters, and whose rules drop fields, keep a resource's history for longer or shorter, and declare references. It is read once, at the start.")
 	sections.FlagSet("database").BoolVar(&m.indexFields, "index-fields", false,
 		"Build an index of whole objects in Postgres. It makes searches for a field value faster among millions of objects, and writes slower.")
 	sections.FlagSet("monitoring").StringVar(&m.metricsAddress, "metrics-bind-address", "",
@@ -63,14 +66,14 @@ func (m *Mirror) Validate() error {
 
 func (m *Mirror) loadConfig() error {
 	if m.configFile == "" {
-		return nil
+		return m.plain.load(nil)
 	}
 	configuration, err := config.Load(m.configFile)
 	if err != nil {
 		return fmt.Errorf("--config: %w", err)
 	}
 	m.Rules = configuration.Rules
-	return nil
+	return m.plain.load(configuration.Clusters)
 }
 
 // ServeMetrics serves --metrics-bind-address, if that is set, until stop is called.
@@ -95,6 +98,7 @@ func (m *Mirror) LoadKCP(ctx context.Context, path, context string) (*rest.Confi
 // New is [syncer.New] with these options, and with metrics.
 func (m *Mirror) New(config syncer.Config) (*syncer.Syncer, error) {
 	config.Options, config.Metrics = m.Options, m.monitor.registry
+	config.Sources = append(config.Sources, clusters.New(clusters.Config{Clusters: m.plain.all, Resources: m.Resources, ExcludeResources: m.ExcludeResources}))
 	s, err := syncer.New(config)
 	m.monitor.syncer.Store(s)
 	return s, err

@@ -32,7 +32,9 @@ func (o *options) run(ctx context.Context, store *sqlstore.Store) error {
 	start, startCtx := errgroup.WithContext(ctx)
 	start.Go(func() error { return syncer.Migrate(startCtx, store) })
 	start.Go(func() (err error) {
-		config, err = o.loadKCPAtStart(startCtx)
+		if !o.WithoutKCP(o.kubeconfig, o.context) {
+			config, err = o.loadKCPAtStart(startCtx)
+		}
 		return err
 	})
 	if err := start.Wait(); ctx.Err() != nil {
@@ -50,7 +52,7 @@ func (o *options) run(ctx context.Context, store *sqlstore.Store) error {
 		klog.FromContext(ctx).Error(err, "Failed to tell what the flags drop from the mirror")
 	}
 	for _, drop := range drops {
-		klog.FromContext(ctx).Info("About to drop a resource that --resources and --exclude-resources no longer select",
+		klog.FromContext(ctx).Info("About to drop a resource that the flags and --config no longer select",
 			"resource", drop.Resource, "objects", drop.Objects)
 	}
 	return o.Run(ctx, s, store)
