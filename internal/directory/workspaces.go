@@ -169,6 +169,11 @@ func (x *workspaceIndex) lookup(name string) (Workspace, bool) {
 }
 
 func (x *workspaceIndex) mirrored(name string) (Workspace, bool) {
+	if storage.IsPlainCluster(name) {
+		// An earlier release may have stored a tenant's cluster under such a name.
+		workspace := x.byCluster[name]
+		return workspace, workspace.standIn
+	}
 	first, rest, isPath := strings.Cut(name, ":")
 	top, ok := x.byCluster[first]
 	if !isPath {

@@ -22,7 +22,7 @@ const homePrefix = "user:"
 // any Workspace.
 func WorkspaceCluster(workspace []byte) string {
 	spec := gjson.GetBytes(workspace, "spec")
-	if spec.Get("type.name").Str == "" || IsSystemCluster(spec.Get("cluster").Str) {
+	if spec.Get("type.name").Str == "" {
 		return ""
 	}
 	return spec.Get("cluster").Str

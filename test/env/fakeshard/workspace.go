@@ -43,8 +43,11 @@ func (k *KCP) newWorkspace(parent *Workspace, path, cluster string, shard *Shard
 }
 
 // Create makes a child workspace on the named shard.
-func (w *Workspace) Create(name, shard string) *Workspace {
-	child := w.kcp.newWorkspace(w, w.Path+":"+name, "", w.kcp.Shard(shard))
+func (w *Workspace) Create(name, shard string) *Workspace { return w.CreateAs(name, shard, "") }
+
+// CreateAs is Create with the cluster's name chosen, as a tenant can by an annotation.
+func (w *Workspace) CreateAs(name, shard, cluster string) *Workspace {
+	child := w.kcp.newWorkspace(w, w.Path+":"+name, cluster, w.kcp.Shard(shard))
 	w.Put(Workspaces, "", name, fmt.Sprintf(`"spec":{"cluster":%q,"type":{"name":"universal","path":"root"}},"status":{"phase":"Ready"}`, child.Cluster))
 	return child
 }
