@@ -88,6 +88,7 @@ func TestChartNamesEveryMistakeInItsValues(t *testing.T) {
 			"authentication.frontProxy.anyName=true":                  "exactly one of allowedNames",
 			"authentication.userCA.secret=kcp-requestheader-ca":       "could pass as the front-proxy",
 			"authentication.oidc.issuerURL=https://login.example.com": "needs both issuerURL and clientID",
+			"apiserver.explorerOIDC.clientID=kcp":                     "explorerOIDC needs both",
 			"authentication.config.configMap=ours":                    "excludes authentication.oidc",
 		}},
 		"a kubeconfig that the chart writes": {"kcp", map[string]string{
@@ -116,11 +117,13 @@ func TestChartPassesOnTheProxysSettings(t *testing.T) {
 		"authentication.dropGroups={a,b*},authentication.passOnGroups={c*},apiserver.tenantVirtualResources={a.example.io,b.example.io}",
 		"authentication.oidc.issuerURL=https://login.example.com,authentication.oidc.clientID=kcp,authentication.oidc.usernameClaim=email",
 		"authentication.oidc.signingAlgs={RS256,ES256},authentication.oidc.requiredClaims.tenant=acme",
+		"apiserver.explorerOIDC.issuerURL=https://login.example.com,apiserver.explorerOIDC.clientID=kcp,apiserver.explorerOIDC.scopes={email,groups}",
 	)...)
 	args := chart.Object[appsv1.Deployment](t, objects, "Deployment/kcpedia-apiserver").Spec.Template.Spec.Containers[0].Args
 	wantParts(t, strings.Join(args, " "), "--authentication-drop-groups=a,b* ", "--authentication-pass-on-groups=c* ",
 		"--tenant-virtual-resources=a.example.io,b.example.io ", "--oidc-username-claim=email ", "--oidc-signing-algs=RS256,ES256 ",
-		"--oidc-required-claim=tenant=acme ")
+		"--oidc-required-claim=tenant=acme ",
+		"--explorer-oidc-client-id=kcp --explorer-oidc-issuer-url=https://login.example.com --explorer-oidc-scopes=email,groups")
 }
 
 func TestChartPassesOnLimitsAndWhatToMirror(t *testing.T) {

@@ -76,6 +76,8 @@ type explorerPage struct {
 	t      *testing.T
 	ctx    context.Context
 	origin string
+	// issuer, unless empty, is the one other origin that the page may ask.
+	issuer string
 
 	mu       sync.Mutex
 	problems []string
@@ -134,7 +136,8 @@ func (p *explorerPage) check() {
 		p.t.Error("no request was recorded")
 	}
 	for _, request := range requests {
-		if !strings.HasPrefix(request, p.origin+"/") || strings.Contains(request, "token-") {
+		known := strings.HasPrefix(request, p.origin+"/") || p.issuer != "" && strings.HasPrefix(request, p.issuer+"/")
+		if !known || strings.Contains(request, "token-") {
 			p.t.Errorf("the page asked for %s", request)
 		}
 	}

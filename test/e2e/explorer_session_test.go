@@ -62,6 +62,35 @@ func TestExplorerSignsInAndKeepsTheTokenOutOfURLsAndLogs(t *testing.T) {
 	}
 }
 
+func TestExplorerGivesTheNextUserACleanStart(t *testing.T) {
+	t.Parallel()
+	p := openExplorer(t, shared(t).Server.URL, explorerReader, "resource=widgets.example.io&scope=root:globex:shop").allow("status of 401", explorerProbe)
+	p.click("tbody a", "catalog")
+	p.want("aside h2", "catalog")
+	p.click("button", "Sign out")
+	p.want("h1", "Sign in to kcpedia")
+	p.wantRoute()
+	p.enter("#token", "token-alice")
+	p.want(".user", "alice Tenant")
+	p.want("h1, aside", "Overview")
+
+	// Nor does Back lead to where the last user was.
+	explorerCall[bool](p, `() => new Promise((resolve) => { addEventListener('hashchange', () => resolve(true), {once: true}); history.back() })`)
+	p.wantRoute()
+	p.want("h1, aside", "Overview")
+
+	// When a token runs out, its own user comes back to the same place, and nobody else does.
+	for token, route := range map[string][]string{"token-alice": {"view=workspaces"}, explorerReader: nil} {
+		p.visit("token=token-alice&view=workspaces")
+		p.wantIn("[role=tree]", "shop")
+		explorerCall[bool](p, `() => { sessionStorage.setItem('kcpedia.token', 'token-expired'); return true }`)
+		p.do(chromedp.Reload())
+		p.enter("#token", token)
+		p.want(".sign-out", "Sign out")
+		p.wantRoute(route...)
+	}
+}
+
 // A headless browser cannot pick a certificate without a system-wide policy, so a proxy presents it.
 func TestExplorerAsksForNoTokenWhenACertificateSignsIn(t *testing.T) {
 	t.Parallel()
@@ -87,12 +116,12 @@ func TestExplorerShowsATenantOnlyTheirOwn(t *testing.T) {
 	if text := explorerCall[string](p, `() => document.body.innerText`); strings.Contains(text, "globex") || strings.Contains(text, "staging") {
 		t.Errorf("alice sees others' widgets:\n%s", text)
 	}
-	p.want("nav .views a", "Overview", "Workspaces", "All objects")
+	p.want("nav .views a", "Overview", "Search", "Changes", "Exports", "Workspaces", "All objects")
 
 	p.enter("#scope", "root:acme:*")
 	p.wantRows("Workspace Name", "root:acme:payments checkout", "root:acme:payments ledger", "root:acme:shop cart", "root:acme:shop storefront")
 	p.click("tbody a", "cart")
-	p.want("[role=tab]", "Summary", "YAML")
+	p.want("[role=tab]", "Summary", "YAML", "Changes", "Relations", "Manifest")
 	p.wantIn(".conditions", "Ready True")
 
 	p.click("nav a", "Overview")

@@ -30,7 +30,7 @@ const (
 	Prefix = "oidc:"
 )
 
-// Issuer serves a discovery document and one RS256 key.
+// Issuer serves a discovery document, one RS256 key, and a [Login] for browsers.
 type Issuer struct {
 	URL string
 	// CA signed the serving certificate, and CAFile holds it.
@@ -38,6 +38,7 @@ type Issuer struct {
 	CAFile string
 	// Down makes every request get 503, and KeysDown only that for the keys.
 	Down, KeysDown atomic.Bool
+	Login          Login
 
 	t      testing.TB
 	signer jose.Signer
@@ -52,6 +53,8 @@ type Claims struct {
 	Email    string   `json:"email,omitempty"`
 	Groups   []string `json:"groups,omitempty"`
 	Tenant   string   `json:"tenant,omitempty"`
+	IssuedAt int64    `json:"iat,omitempty"`
+	Nonce    string   `json:"nonce,omitempty"`
 }
 
 // New starts an issuer that lasts as long as the test.
@@ -69,13 +72,19 @@ func New(t testing.TB) *Issuer {
 
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Access-Control-Allow-Origin", "*")
 		switch keys := r.URL.Path == "/keys"; {
 		case i.Down.Load(), keys && i.KeysDown.Load():
 			w.WriteHeader(http.StatusServiceUnavailable)
 		case keys:
 			_ = json.NewEncoder(w).Encode(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{key.Public()}})
 		case r.URL.Path == "/.well-known/openid-configuration":
-			_, _ = fmt.Fprintf(w, `{"issuer": %q, "jwks_uri": %q}`, i.URL, i.URL+"/keys")
+			_, _ = fmt.Fprintf(w, `{"issuer": %q, "jwks_uri": %q, "authorization_endpoint": %q, "token_endpoint": %q}`,
+				i.URL, i.URL+"/keys", i.URL+"/authorize", i.URL+"/token")
+		case r.URL.Path == "/authorize":
+			i.Login.authorize(w, r)
+		case r.URL.Path == "/token":
+			i.Login.token(w, r, i.Sign)
 		default:
 			http.NotFound(w, r)
 		}
