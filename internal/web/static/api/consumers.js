@@ -4,7 +4,7 @@
 
 import { as } from './client.js';
 import { count, sameSnapshot } from './counts.js';
-import { objectsPath, readRated } from './objects.js';
+import { objectsPath, readObjects } from './objects.js';
 
 /** @typedef {import('./client.js').Client} Client */
 /** @typedef {import('./client.js').KubeObject} KubeObject */
@@ -87,7 +87,7 @@ export async function readConsumers(client, { export: id, apiExport, health, onl
     count(client, { ...all, groupBy: 'health' }),
     outdated && count(client, { ...all, ...outdated }),
     count(client, { ...all, ...unaccepted }),
-    chosen ? readRated(client, { ...all, ...chosen, where, health, orderby: 'workspace' }, offset, limit) : { items: [], total: 0 },
+    chosen ? readObjects(client, { ...all, ...chosen, where, health, orderby: 'workspace' }, offset, limit) : { items: [], total: 0 },
   ]);
 
   const objects = { ...all, resources: served.map(([resource]) => resource).join(), groupBy: 'workspace' };

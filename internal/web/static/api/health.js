@@ -19,8 +19,13 @@ import { kcpedia } from './discovery.js';
  */
 export async function readHealth(client, params) {
   /** @type {import('./table.js').Table} */
-  const { columnDefinitions, rows, metadata } = await client.get(`${kcpedia}/objects`, { ...params, includeObject: 'Object' }, as.table);
-  const found = rows.map(({ cells, object }) => {
+  const table = await client.get(`${kcpedia}/objects`, { ...params, includeObject: 'Object' }, as.table);
+  return { found: healthOfRows(table), total: table.rows.length + (table.metadata.remainingItemCount ?? 0) };
+}
+
+/** @param {import('./table.js').Table} table Of objects, with each whole. @returns {Health[]} */
+export function healthOfRows({ columnDefinitions, rows }) {
+  return rows.map(({ cells, object }) => {
     const [health, reason, since] = ['Health', 'Reason', 'Since'].map((name) =>
       /** @type {string} */ (cells[columnDefinitions.findIndex((column) => column.name === name)] ?? undefined));
     const conditions = Array.isArray(object.status?.conditions) ? object.status.conditions : [];
@@ -28,5 +33,4 @@ export async function readHealth(client, params) {
     // Ready only sums up the others.
     return { object, health, reason, since, cause: causes.find((/** @type {any} */ { type }) => type !== 'Ready') ?? causes[0] };
   });
-  return { found, total: rows.length + (metadata.remainingItemCount ?? 0) };
 }

@@ -1,9 +1,8 @@
-// Objects of any kind, with the health that the server gives them.
+// Objects of any kind.
 
 import { kcpedia } from './discovery.js';
+import { healthOfRows } from './health.js';
 import { readPage } from './table.js';
-
-/** @typedef {{object: import('./client.js').KubeObject, health: string, reason: string}} Rated */
 
 export const objectsPath = `${kcpedia}/objects`;
 
@@ -11,13 +10,20 @@ export const objectsPath = `${kcpedia}/objects`;
 export const healthStates = ['Unhealthy', 'Terminating', 'Progressing', 'Healthy'];
 
 /**
- * Reads a page of whole objects. Only a table has their health.
+ * Reads whole objects from an offset on, each with its health.
  * @param {import('./client.js').Client} client @param {import('./client.js').Params} params @param {number} offset @param {number} limit
  */
-export async function readRated(client, params, offset, limit) {
+export async function readObjects(client, params, offset, limit) {
   const { table, total } = await readPage(client, objectsPath, { ...params, includeObject: 'Object' }, offset, limit);
-  const [health, reason] = ['Health', 'Reason'].map((name) => table.columnDefinitions.findIndex((column) => column.name === name));
-  /** @type {Rated[]} */
-  const items = table.rows.map(({ object, cells }) => ({ object, health: String(cells[health]), reason: String(cells[reason] ?? '') }));
-  return { items, total, resourceVersion: table.metadata.resourceVersion };
+  return { items: healthOfRows(table), total, resourceVersion: table.metadata.resourceVersion };
+}
+
+/**
+ * Returns the filters that select one object. If its name has a ~, the answer has it with the workspace before it.
+ * @param {string} workspace @param {string} name
+ */
+export function selectOne(workspace, name) {
+  // The server would take what comes before a ~ for a workspace.
+  const asked = name.includes('~') ? `${workspace}~${name}` : name;
+  return { workspaces: workspace, fieldSelector: `metadata.name=${asked.replace(/[\\,=]/g, '\\$&')}` };
 }

@@ -2,7 +2,7 @@
 
 import { as } from '../api/client.js';
 import { kcpedia } from '../api/discovery.js';
-import { objectsPath } from '../api/objects.js';
+import { objectsPath, selectOne } from '../api/objects.js';
 import { h } from '../parts/dom.js';
 import { empty, notice } from '../parts/states.js';
 import { sentence } from '../text/format.js';
@@ -27,14 +27,14 @@ export function manifest(resource, object, remark) {
 /** @type {import('./tabs.js').Tab<{object?: KubeObject, deleted?: import('./source.js').Change}>} */
 export const manifestTab = {
   async read(client, { resource, workspace, namespace, name }) {
-    const params = { resources: resource, workspaces: workspace, namespaces: namespace, fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}` };
+    const params = { resources: resource, namespaces: namespace, ...selectOne(workspace, name) };
     const { items: [object], metadata } = await client.get(objectsPath, params).catch((error) => {
       // Only the history still knows a workspace or a resource that has gone.
       if (error.code === 400 || error.code === 404) return { items: [] };
       throw error;
     });
     const watch = metadata && { path: objectsPath, params, resourceVersion: metadata.resourceVersion, accept: as.metadata };
-    if (object) return { data: { object }, watch };
+    if (object) return { data: { object: { ...object, metadata: { ...object.metadata, name } } }, watch };
     const { items: [last] } = await client.get(`${kcpedia}/changes`, { resource, workspace, namespace, name, limit: 1 });
     return { data: { deleted: last?.type === 'Deleted' ? last : undefined }, watch };
   },

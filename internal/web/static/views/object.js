@@ -5,6 +5,7 @@ import { sameSnapshot } from '../api/counts.js';
 import { kcpedia, pathOf } from '../api/discovery.js';
 import { follow } from '../api/follow.js';
 import { readHealth } from '../api/health.js';
+import { selectOne } from '../api/objects.js';
 import { current, go, href } from '../app/route.js';
 import { fill, focusKey, h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
@@ -37,9 +38,7 @@ export function objectPanel({ client, catalog, user, signal }, route) {
     const resource = await catalog.find(client, id);
     // A list of one, unlike a get, has a revision to watch from even when the object is gone.
     const path = pathOf(resource, namespace);
-    // The server would take what comes before a ~ for a workspace, and it answers with the name as it was asked for.
-    const asked = name.includes('~') ? `${cluster}~${name}` : name;
-    const params = { workspaces: cluster, fieldSelector: `metadata.name=${asked.replace(/[\\,=]/g, '\\$&')}` };
+    const params = selectOne(cluster, name);
     const { items: [object], metadata } = await client.get(path, params);
     if (object) object.metadata.name = name;
     const health = object && tab === 'summary'

@@ -2,7 +2,7 @@
 
 import { as } from '../api/client.js';
 import { count, sameSnapshot } from '../api/counts.js';
-import { objectsPath, readRated } from '../api/objects.js';
+import { objectsPath, readObjects } from '../api/objects.js';
 import { allObjects } from '../app/navigation.js';
 import { follower, queryOf } from '../app/query.js';
 import { href, reference } from '../app/route.js';
@@ -38,7 +38,7 @@ export function searchForm() {
 /** @param {import('../api/client.js').Client} client @param {import('../app/catalog.js').Catalog} catalog @param {Route} route */
 async function read(client, catalog, route) {
   const params = { q: route.q, health: route.health, resources: route.kind };
-  const { items, total, resourceVersion } = await readRated(client, params, offsetOf(route), pageSize);
+  const { items, total, resourceVersion } = await readObjects(client, params, offsetOf(route), pageSize);
   const snapshot = sameSnapshot({ resourceVersion });
   // Each row of choices counts what the other leaves.
   const [byHealth, byResource, ids] = await Promise.all([
