@@ -111,7 +111,7 @@ func TestExplorerShowsAProviderTheirConsumersBehindTheFrontProxy(t *testing.T) {
 	p.want("main .pill, .notice", "Live")
 	p.wantIn(".viewpoint", "export root:explorer-provider:lamps")
 	p.wantIn("[aria-label='Consumers by schema']", "v1.lamps.explorer.test latest 2")
-	p.click(".tile", "With unaccepted claims")
+	p.click(".tile", "Unaccepted claims")
 	p.wantRows("Workspace", "root:explorer-consumer-b")
 	p.click("tbody th a", "")
 	p.wantIn("aside .conditions", "Ready")
@@ -173,7 +173,7 @@ func TestExplorerPagesConsumersAndFindsThoseOnAnOldSchema(t *testing.T) {
 	p.click("[aria-label='Next page']", "")
 	p.click("[aria-label='Next page']", "")
 	p.want(".range", "101–120 of 120")
-	p.click(".tile", "On an old schema")
+	p.click(".tile", "Old schema")
 	p.wantRows("Workspace Health Objects", "root:team-007 Healthy 0", "root:team-047 Unhealthy: <b>Clash</b> 0", "root:team-087 Healthy 1")
 	p.enter("main input", `m-08`)
 	p.wantRows("Workspace Schema", "root:team-087 Old")
@@ -183,12 +183,12 @@ func TestExplorerPagesConsumersAndFindsThoseOnAnOldSchema(t *testing.T) {
 	// The worst of a wide level comes first, and the rest are summed up.
 	p.visit(explorerRoute("view", "export", "export", "root:gizmos", "open", "apiexports.apis.kcp.io/root//gizmos", "tab", "relations"))
 	const bindings = "[data-direction=down] > ul > li > .joint"
-	p.want(bindings+" .rest", "115 more apibindings 115 healthy")
+	p.want(bindings+" .others", "115 more apibindings 115 healthy; beyond them 63 healthy")
 	if first := explorerCall[[]string](p, explorerTexts, bindings)[0]; !strings.Contains(first, "root:team-047") {
 		t.Errorf("the first consumer is %s", first)
 	}
-	p.click(".rest", "115 more")
-	p.want(bindings+" .rest .what", "90 more apibindings")
+	p.click(".others", "115 more")
+	p.want(bindings+" .others .what", "90 more apibindings")
 
 	fake.Root.Delete(fakeshard.APIExports, "", "gizmos")
 	p.visit(explorerRoute("view", "export", "export", "root:gizmos", "only", "outdated"))

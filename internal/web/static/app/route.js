@@ -2,7 +2,7 @@
 
 const keys = /** @type {const} */ ([
   'view', 'resource', 'scope', 'through', 'at', 'q', 'health', 'kind', 'namespace', 'name', 'labels', 'fields', 'export', 'shard',
-  'since', 'types', 'causes', 'only', 'sort', 'page', 'find', 'workspace', 'open', 'tab',
+  'since', 'types', 'causes', 'only', 'more', 'sort', 'page', 'find', 'workspace', 'open', 'tab',
 ]);
 
 /** @typedef {Record<typeof keys[number], string>} Route A key that is not given is empty. */
@@ -11,9 +11,18 @@ const keys = /** @type {const} */ ([
 export function current() {
   const given = new URLSearchParams(location.hash.slice(1));
   // A link's text ends up in a command to paste, where a control character could do harm.
-  const route = /** @type {Route} */ (Object.fromEntries(keys.map((key) => [key, (given.get(key) ?? '').replace(/\p{C}/gu, '').trim()])));
+  const route = /** @type {Route} */ (Object.fromEntries(keys.map((key) => [key, (given.get(key) ?? '').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '').trim()])));
   // An object's name may hold any character, and is in no command.
-  return { ...route, open: given.get('open') ?? '' };
+  return { ...route, open: given.get('open') ?? '', through: parseThrough(route.through) ? route.through : '' };
+}
+
+/**
+ * Reads the key through, which is export/<workspace>:<name> or slice/<workspace>:<name>.
+ * @param {string} through
+ */
+export function parseThrough(through) {
+  const [, type, workspace, name] = /^(export|slice)\/([^/]+):([^/:]+)$/.exec(through) ?? [];
+  return type ? { type, workspace, name, id: `${workspace}:${name}` } : undefined;
 }
 
 /**

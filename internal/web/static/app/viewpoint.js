@@ -4,22 +4,13 @@ import { segment } from '../api/client.js';
 import { since } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
-import { current, href } from './route.js';
+import { current, href, parseThrough } from './route.js';
 
 /** @typedef {import('./route.js').Route} Route */
 
 /** Views start again when this changes. @param {Route} route */
 export function viewpointKey({ scope, through, at }) {
   return JSON.stringify([scope, through, at]);
-}
-
-/**
- * Reads the key through, which is export/<workspace>:<name> or slice/<workspace>:<name>.
- * @param {string} through
- */
-export function parseThrough(through) {
-  const [, type, workspace, name] = /^(export|slice)\/([^/]+):([^/:]+)$/.exec(through) ?? [];
-  return type ? { type, workspace, name, id: `${workspace}:${name}` } : undefined;
 }
 
 /**

@@ -53,5 +53,5 @@ export function branchOut(edges, near) {
 /** @param {Branch[]} branches */
 function rank(branches) {
   for (const branch of branches) branch.worst = Math.min(branch.worst, rank(branch.beyond)[0]?.worst ?? Infinity);
-  return branches.sort((a, b) => a.worst - b.worst || byName(keyOf(a.end), keyOf(b.end)));
+  return branches.sort((a, b) => a.worst - b.worst || worstFirst.indexOf(a.health.state) - worstFirst.indexOf(b.health.state) || byName(keyOf(a.end), keyOf(b.end)));
 }

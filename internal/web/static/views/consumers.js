@@ -4,9 +4,9 @@ import { kinds, readConsumers } from '../api/consumers.js';
 import { kcpedia } from '../api/discovery.js';
 import { objectsPath } from '../api/objects.js';
 import { follower, queryOf } from '../app/query.js';
-import { href } from '../app/route.js';
+import { href, parseThrough } from '../app/route.js';
 import { mount } from '../app/session.js';
-import { fromViewpoint, parseThrough } from '../app/viewpoint.js';
+import { fromViewpoint } from '../app/viewpoint.js';
 import { choices, healthChoices } from '../parts/choices.js';
 import { searchBox, textInput } from '../parts/controls.js';
 import { fill, h } from '../parts/dom.js';
@@ -51,22 +51,23 @@ async function read(client, { catalog, user }, route) {
     if (allowed) location.replace(href(provider));
   }
   const { health, only, find } = route;
-  const [apiExport] = await Promise.all([readExport(client, route), catalog.resources.size || catalog.refresh(client)]);
+  const apiExport = await readExport(client, route);
   const provided = parseThrough(route.through);
   // An export's mount has the objects that it claims too, and a slice's only what is to be counted.
   const id = provided ? provided.type === 'export' && provided.name : route.export;
   const { data, watch } = await readConsumers(client, { export: id || undefined, apiExport, health, only, find, offset: offsetOf(route), limit: pageSize });
-  return { data: { usage: data, apiExport }, watch };
+  const unknown = () => [...new Set(data?.consumers.flatMap(({ resources }) => resources))].filter((resource) => !catalog.resources.has(resource));
+  if (unknown().length) await catalog.refresh(client);
+  return { data: { usage: data, apiExport, uncounted: unknown() }, watch };
 }
 
 /** Says what the numbers leave out. @param {Answer} answer @param {import('../app/shell.js').Context} context @param {Route} route */
-function limits({ usage, apiExport }, { catalog, user }, route) {
-  const unmirrored = [...new Set(usage?.consumers.flatMap(({ resources }) => resources))].filter((id) => !catalog.resources.has(id));
+function limits({ usage, apiExport, uncounted }, { user }, route) {
   return [
     !user.fleetReader && !route.through && notice('warn',
       'These are only the bindings and objects that you may list. To see every consumer, you need list and watch on apiexports/content in the export\'s workspace.'),
     usage && !apiExport && notice('warn', 'The APIExport is gone, or you may not list it. A schema counts as old only if the binding\'s own condition says so.'),
-    unmirrored.length > 0 && notice('warn', `The objects of these resources are not counted, as they are not mirrored or not shown to you: ${unmirrored.join(', ')}.`),
+    uncounted.length > 0 && notice('warn', `The objects of these resources are not counted, as they are not mirrored or not shown to you: ${uncounted.join(', ')}.`),
     route.scope && h('p.dim', {}, `Consumers outside ${route.scope} are left out. `, h('a', { href: href({ ...route, scope: '', page: '' }), 'data-key': 'everywhere' }, 'Show all')),
   ];
 }
@@ -90,9 +91,9 @@ export function consumers(context, route) {
   });
 
   /** @param {Answer} answer */
-  function content({ usage }) {
+  function content({ usage, uncounted }) {
     if (!usage) return empty('No consumers', 'No binding in this scope names it.');
-    if (usage.consumers.length) return consumerTable(usage.consumers, context.catalog, route);
+    if (usage.consumers.length) return consumerTable(usage.consumers, uncounted, route);
     return usage.total ? pastTheEnd(usage.total, route) : empty('No consumer matches');
   }
 

@@ -46,14 +46,25 @@ function linkTo(end, start) {
 function node({ end, health: { state, reason }, type, repeated }, start, { catalog }) {
   const absent = state === 'Missing' || state === 'Not mirrored';
   const content = [
-    h('span.what', {}, h('strong', {}, end.name), ' ', h('small', { title: end.resource }, catalog.resources.get(end.resource)?.kind ?? end.resource)),
-    type && h('span.tag', {}, type),
-    h('small.where', {}, [end.workspace, end.namespace].filter(Boolean).join(' / '), repeated && ' (repeated)'),
-    status(state === 'Missing' ? 'bad' : healthTone(state), reason ? `${state}: ${reason}` : state),
+    h('span', {},
+      h('span.what', {}, h('strong', {}, end.name), ' ', h('small', { title: end.resource }, catalog.resources.get(end.resource)?.kind ?? end.resource)),
+      type && h('span.tag', {}, type)),
+    h('span', {},
+      h('small', {}, [end.workspace, end.namespace].filter(Boolean).join(' / '), repeated && ' (repeated)'),
+      status(state === 'Missing' ? 'bad' : healthTone(state), reason ? `${state}: ${reason}` : state)),
   ];
   return type && !absent
     ? h('a.node', { href: linkTo(end, start), 'data-key': keyOf(end) }, content)
     : h('div.node', { 'data-absent': absent, 'aria-current': type ? undefined : 'true' }, content);
+}
+
+/** @param {Branch[]} branches */
+function sumUp(branches) {
+  /** @param {Branch[]} some */
+  const tally = (some) => [...Map.groupBy(some, ({ health }) => health.state)].map(([state, { length }]) => `${number(length)} ${state.toLowerCase()}`).join(', ');
+  /** @param {Branch[]} some @returns {Branch[]} */
+  const allBeyond = (some) => some.flatMap(({ beyond }) => [...beyond, ...allBeyond(beyond)]);
+  return [tally(branches), tally(allBeyond(branches))].filter(Boolean).join('; beyond them ');
 }
 
 /** @param {Branch[]} branches @param {string} place Names them within the drawing. @param {End} start @param {TabContext} context @returns {HTMLElement | false} */
@@ -62,15 +73,14 @@ function level(branches, place, start, context) {
     const key = `${place} ${resource}`;
     const shown = context.unfolded.get(key) ?? width.first;
     const rest = own.slice(shown);
-    const states = [...Map.groupBy(rest, ({ health }) => health.state)].map(([state, { length }]) => `${number(length)} ${state.toLowerCase()}`);
     const unfold = () => {
       context.unfolded.set(key, shown + width.more);
       context.redraw();
     };
     return [
       ...own.slice(0, shown).map((branch) => h('li', {}, h('div.joint', {}, node(branch, start, context)), level(branch.beyond, `${place} ${keyOf(branch.end)}`, start, context))),
-      rest.length > 0 && h('li', {}, h('div.joint', {}, h('button.node.rest', { type: 'button', 'data-key': key, onclick: unfold },
-        h('span.what', {}, `${number(rest.length)} more ${resource.split('.')[0]}`), ' ', h('small.where', {}, states.join(', '))))),
+      rest.length > 0 && h('li', {}, h('div.joint', {}, h('button.node.others', { type: 'button', 'data-key': key, onclick: unfold },
+        h('span.what', {}, `${number(rest.length)} more ${resource.split('.')[0]}`), ' ', h('small', {}, sumUp(rest))))),
     ];
   }));
 }
@@ -92,10 +102,10 @@ export const relationsTab = {
   draw(sides, subject, context) {
     const [above, below] = sides;
     const start = above.start ?? below.start;
-    if (!start) return h('div.relations', {}, empty('No relations', 'It refers to nothing, and no mirrored object refers to it.'), limits(sides, context));
+    if (!start) return h('div.relations', {}, empty('No relations', 'No reference to it or from it was found.'), limits(sides, context));
     /** @param {string} title @param {Side} side @param {string} direction */
     const half = (title, { branches }, direction) => h('section', { 'aria-label': title, 'data-direction': direction },
-      level(branches, direction, start.end, context), h('h3', {}, branches.length ? title : `${title} nothing`));
+      level(branches, direction, start.end, context), h('h3', {}, branches.length ? title : `${title}: none found`));
     return h('div.relations', {},
       sides.some(({ cut }) => cut) && h('div.remarks', {},
         notice('warn', `Only the nearest ${number(mostEdges)} relations were read, so the counts are too low and an unhealthy object may be left out. A narrower scope has fewer.`),

@@ -53,9 +53,9 @@ async function read(client, catalog, route) {
 /** @param {Route} route @param {import('../api/counts.js').Counts} byResource @param {import('../app/catalog.js').Catalog} catalog */
 function kindChoices(route, { groups, total }, catalog) {
   const kinds = [...groups].map(([id, count]) => ({ value: id, label: catalog.resources.get(id)?.kind ?? id, title: id, count }));
-  const shown = kinds.filter(({ value }, i) => i < mostKinds || value === route.kind);
+  const shown = kinds.filter(({ value }, i) => i < mostKinds || value === route.kind || route.more);
   const row = choices('Kind', route, 'kind', [{ value: '', label: 'Any', count: total }, ...shown]);
-  if (kinds.length > shown.length) row.append(h('small', {}, `and ${plural(kinds.length - shown.length, 'rarer kind')}`));
+  if (kinds.length > shown.length) row.append(h('a', { href: href({ ...route, more: 'kinds' }) }, `${plural(kinds.length - shown.length, 'more kind')}…`));
   return row;
 }
 

@@ -29,6 +29,9 @@ const fields = [
   { name: 'labels', label: 'Labels', example: 'e.g. app=web' },
 ];
 
+/** @type {Record<string, number>} */
+const spans = { '10m': 600_000, '1h': 3_600_000, '1d': 86_400_000 };
+
 const offered = /** @type {const} */ ([
   ['Type', 'types', [['', 'Any'], ['Added', 'Added'], ['Modified', 'Modified'], ['Deleted', 'Deleted']]],
   ['Made by', 'causes', [['', 'Any'], ['Source', 'The source'], ['Mirror', 'The mirror']]],
@@ -40,7 +43,10 @@ const offered = /** @type {const} */ ([
  * @returns {Promise<import('../api/follow.js').Answer<Page>>}
  */
 async function read(client, route, position) {
-  const { kind, namespace, name, labels, types, causes, since } = route;
+  const { kind, namespace, name, labels, types, causes, at } = route;
+  // The server counts an age back from now, even where the page is in the past.
+  const start = Date.parse(at) - spans[route.since];
+  const since = Number.isNaN(start) ? route.since : new Date(start).toISOString();
   const selection = { resources: kind, namespaces: namespace, names: name, labelSelector: labels };
   try {
     const { items, metadata } = await client.get(`${kcpedia}/changes`, { ...selection, types, causes, since, ...position, limit: pageSize });

@@ -19,8 +19,8 @@ export function tiles({ byHealth, outdated, unaccepted, served }, route) {
     h('a.card.tile', { href: href(to), 'data-key': label }, h('span', {}, label), h('strong', {}, number(value)), h('small', {}, detail));
   return h('div.tiles', {},
     tile('Consumers', byHealth.total, `${number(byHealth.total - (byHealth.groups.get('Healthy') ?? 0))} not healthy`, all),
-    tile('On an old schema', outdated, 'of any resource', { ...all, only: 'outdated' }),
-    tile('With unaccepted claims', unaccepted, 'rejected or unanswered', { ...all, only: 'unaccepted' }),
+    tile('Old schema', outdated, 'consumers on one', { ...all, only: 'outdated' }),
+    tile('Unaccepted claims', unaccepted, 'consumers with any', { ...all, only: 'unaccepted' }),
     tile('Objects', served.reduce((sum, [, count]) => sum + count, 0), `of ${plural(served.length, 'resource')}`, objectsLink(served.map(([id]) => id), route)));
 }
 
@@ -43,7 +43,7 @@ export function charts({ bySchema, old, latest = [], served, largest }, route) {
     label: path, href: href(objectsLink(served.map(([id]) => id), route, path)), segments: [{ name: 'objects', tone: 'accent', count }],
   }));
   return [
-    card('Consumers by schema', null, ...(schemas.length ? bars(schemas, 20) : [h('p.more', {}, 'No binding names a schema.')])),
+    card('Consumers by schema', null, ...(schemas.length ? bars(schemas, 6, href({ resource: kinds.binding, export: route.export })) : [h('p.more', {}, 'No binding names a schema.')])),
     card('Consumers with the most objects', null, ...(holders.length ? bars(holders, holders.length) : [h('p.more', {}, 'None has any.')])),
   ];
 }
@@ -55,15 +55,15 @@ function claimsCell({ claims }) {
   return claims.length ? status('good', `${number(claims.length)} accepted`) : h('span.dim', {}, 'None');
 }
 
-/** @param {Usage['consumers']} consumers @param {import('../app/catalog.js').Catalog} catalog @param {Route} route */
-export function consumerTable(consumers, catalog, route) {
+/** @param {Usage['consumers']} consumers @param {string[]} uncounted Resources. @param {Route} route */
+export function consumerTable(consumers, uncounted, route) {
   const headings = ['Workspace', 'Health', 'Schema', 'Claims', 'Objects', 'Age'];
   return h('table.rows', { 'aria-label': 'Consumers' },
     h('thead', {}, h('tr', {}, headings.map((name) => h('th', { scope: 'col', 'data-numeric': name === 'Objects' }, name)))),
     h('tbody', {}, consumers.map((consumer) => {
       const { object: { metadata }, workspace, health, reason, schemas, resources, outdated, objects } = consumer;
       const open = reference(kinds.binding, metadata);
-      const unknown = resources.length > 0 && !resources.some((id) => catalog.resources.has(id));
+      const unknown = resources.length > 0 && resources.every((id) => uncounted.includes(id));
       return h('tr', { 'aria-current': open === route.open ? 'true' : undefined },
         h('th', { scope: 'row' }, h('a', { href: href({ ...route, open }), 'data-key': open, title: `The binding ${metadata.name}` }, workspace)),
         h('td', {}, status(healthTone(health), reason ? `${health}: ${reason}` : health)),
