@@ -211,8 +211,8 @@ func TestExplorerWorksByKeyboardAndInBothThemes(t *testing.T) {
 	p.press("c", kb.Enter)
 	p.wantRows("Name", "cart", "checkout")
 
-	// Four more fields, the button and seven headings come before the rows.
-	p.press(strings.Repeat(kb.Tab, 13))
+	// Five more fields, the button and seven headings come before the rows.
+	p.press(strings.Repeat(kb.Tab, 14))
 	p.want(":focus", "cart")
 	p.press(kb.ArrowDown, kb.Enter)
 	p.want("aside:focus h2", "checkout")

@@ -26,7 +26,7 @@ export function fromViewpoint(client, user, { scope, through, at }) {
 /** @param {string} at It may be any time that the server takes. */
 function describeTime(at) {
   if (!/^\d{4}-.*T/.test(at) || Number.isNaN(Date.parse(at))) return h('strong', {}, at);
-  return [h('strong', {}, new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' })), ' (', since(at), ' ago)'];
+  return [h('strong', {}, new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' })), h('span', { 'aria-live': 'off' }, ' (', since(at), ' ago)')];
 }
 
 /** Marks the whole page while it shows the past, or only what an export gives its provider. @param {AbortSignal} signal */

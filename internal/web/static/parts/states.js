@@ -58,7 +58,7 @@ function describe({ phase, warnings }) {
   if (phase === 'failed') return ['bad', 'Failed'];
   if (phase === 'waiting') return ['bad', 'No answer'];
   if (phase === 'reconnecting') return ['bad', 'Reconnecting'];
-  if (warnings.length) return ['warn', 'May be stale'];
+  if (warnings.length) return ['warn', warnings.every((text) => text.includes(' left out')) ? 'Partial' : 'May be stale'];
   if (phase === 'past') return ['warn', 'The past'];
   return phase === 'live' ? ['good', 'Live'] : ['neutral', 'Polling'];
 }

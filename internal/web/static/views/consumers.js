@@ -42,14 +42,26 @@ async function readExport(client, route) {
   return named && readOne(client.with({ mount, scope: named.workspace }), kinds.export, named.name);
 }
 
+/**
+ * Returns the route by which someone who is no fleet reader sees the most of an export, if this one is not it.
+ * @param {Client} client @param {import('../app/session.js').User} user @param {Route} route
+ */
+async function betterRoute(client, user, route) {
+  const provider = { ...route, through: `export/${route.export}`, export: '' };
+  const named = parseThrough(provider.through);
+  if (!named || route.through || user.fleetReader) return undefined;
+  /** @param {Client} from @param {string} [id] */
+  const answers = (from, id) => unlessRefused(from.get(`${kcpedia}/counts`, { export: id, names: named.name }));
+  // Only the export's own mount shows a provider every consumer.
+  if (await answers(fromViewpoint(client, user, provider).client)) return provider;
+  // A consumer may not name a workspace that is hidden from them.
+  return await answers(client, route.export) ? undefined : { ...route, export: named.name };
+}
+
 /** @param {Client} client @param {import('../app/shell.js').Context} context @param {Route} route */
 async function read(client, { catalog, user }, route) {
-  if (!user.fleetReader && !route.through) {
-    // Only the export's own mount shows a provider every consumer.
-    const provider = { ...route, through: `export/${route.export}`, export: '' };
-    const allowed = parseThrough(provider.through) && await unlessRefused(fromViewpoint(client, user, provider).client.get(`${kcpedia}/counts`, { resources: kinds.binding }));
-    if (allowed) location.replace(href(provider));
-  }
+  const better = await betterRoute(client, user, route);
+  if (better && !client.options.signal?.aborted) location.replace(href(better));
   const { health, only, find } = route;
   const apiExport = await readExport(client, route);
   const provided = parseThrough(route.through);
@@ -66,7 +78,7 @@ function limits({ usage, apiExport, uncounted }, { user }, route) {
   return [
     !user.fleetReader && !route.through && notice('warn',
       'These are only the bindings and objects that you may list. To see every consumer, you need list and watch on apiexports/content in the export\'s workspace.'),
-    usage && !apiExport && notice('warn', 'The APIExport is gone, or you may not list it. A schema counts as old only if the binding\'s own condition says so.'),
+    usage && !apiExport && notice('warn', 'The APIExport is gone or cannot be read. A schema counts as old only if the binding\'s own condition says so.'),
     uncounted.length > 0 && notice('warn', `The objects of these resources are not counted, as they are not mirrored or not shown to you: ${uncounted.join(', ')}.`),
     route.scope && h('p.dim', {}, `Consumers outside ${route.scope} are left out. `, h('a', { href: href({ ...route, scope: '', page: '' }), 'data-key': 'everywhere' }, 'Show all')),
   ];
@@ -79,6 +91,7 @@ export function consumers(context, route) {
   let query = '';
   const named = parseThrough(route.through || `export/${route.export}`);
   const title = named?.name ?? route.export;
+  const where = named ? `${named.type === 'slice' ? 'Slice' : 'Export'} in ${named.workspace}` : 'Every export of this name';
 
   const fresh = freshness();
   const input = textInput({ type: 'search', name: 'find', placeholder: 'Part of a workspace\'s path', 'aria-label': 'Find a consumer' });
@@ -119,7 +132,7 @@ export function consumers(context, route) {
   return {
     title,
     element: h('div.view.consumers', {},
-      h('header.heading', {}, h('h1', {}, title), h('span.dim', {}, named && `${named.type === 'slice' ? 'Slice' : 'Export'} in ${named.workspace}`), fresh.pill),
+      h('header.heading', {}, h('h1', {}, title), h('span.dim', {}, where), fresh.pill),
       fresh.notices, remarks, totals, h('div.card.sheet', {}, header, rows, footer)),
     update(next) {
       route = next;
