@@ -136,7 +136,8 @@ func (p *explorerPage) check() {
 		p.t.Error("no request was recorded")
 	}
 	for _, request := range requests {
-		known := strings.HasPrefix(request, p.origin+"/") || p.issuer != "" && strings.HasPrefix(request, p.issuer+"/")
+		// Chromium draws its own controls, such as a date's calendar, from data URLs.
+		known := strings.HasPrefix(request, p.origin+"/") || strings.HasPrefix(request, "data:") || p.issuer != "" && strings.HasPrefix(request, p.issuer+"/")
 		if !known || strings.Contains(request, "token-") {
 			p.t.Errorf("the page asked for %s", request)
 		}

@@ -51,6 +51,7 @@ spec: {color: red, size: 9007199254740993}
 	p.want(".timeline .tag", "Modified", "Added")
 	p.click("button", "Show the newest")
 	p.want(".timeline .tag", "Deleted", "Modified", "Added")
+	p.want("main .pill, .timeline [open]", "Live")
 	p.click(".choices a", "Deleted")
 	p.want(".timeline .tag", "Deleted")
 	p.click(".timeline summary", "Deleted")
@@ -138,10 +139,10 @@ func TestExplorerPagesTheTimelineAndReadsADeletedWorkspace(t *testing.T) {
 
 func TestExplorerGivesATenantTheirChangesButNotThePast(t *testing.T) {
 	t.Parallel()
-	p := openExplorer(t, shared(t).Server.URL, "token-alice", "view=changes").allow(explorerProbe, "status of 403")
-	p.wantIn("main", "you may")
+	p := openExplorer(t, shared(t).Server.URL, "token-alice", "view=changes&kind=widgets.example.io").allow(explorerProbe, "status of 403")
+	p.wantIn(".timeline", "cart Widget in root:acme:shop")
 	p.want("main .pill", "Live")
-	if text := explorerCall[string](p, `() => document.querySelector('main').innerText`); strings.Contains(text, "globex") || strings.Contains(text, "APIBinding") {
+	if text := explorerCall[string](p, `() => document.querySelector('main').innerText`); strings.Contains(text, "root:globex") || strings.Contains(text, "staging") {
 		t.Errorf("alice sees others' changes:\n%s", text)
 	}
 	p.await(nil, `() => [...document.querySelectorAll('[aria-label="View the past"]')].filter((e) => e.checkVisibility()).map((e) => e.tagName)`)

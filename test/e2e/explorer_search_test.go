@@ -39,12 +39,14 @@ func TestExplorerDrawsRelationsThatCanBeFollowed(t *testing.T) {
 	p.click("tbody a", "cart")
 	p.click("[role=tab]", "Relations")
 	p.want(below+" :is(.what, .tag)", "cart Route", "owner")
-	p.wantIn(above, "storefront Widget owner", "widgets.example.io APIBinding served-by", "binds root:providers Healthy", "Not mirrored")
+	p.wantIn(above, "storefront Widget owner", "widgets.example.io APIBinding served-by", "binds root:providers Healthy", "(repeated)")
+	p.wantIn(".relations", "outside root:acme:shop are left out")
 
 	// The export is outside the scope, so the link leaves that.
 	p.click(above+"[data-key^=apiexports]", "")
 	p.wantRoute("resource=widgets.example.io", "open=apiexports.apis.kcp.io/root:providers//widgets.example.io", "tab=relations")
 	p.wantIn(below, "shop-widgets")
+	p.want(above+"[data-absent] .status", "Not mirrored")
 
 	p.visit(explorerRoute("view", "search", "open", "apibindings.apis.kcp.io/root:globex:research//legacy.example.io", "tab", "relations"))
 	p.want("div.node[data-absent] .status", "Missing")

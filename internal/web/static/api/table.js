@@ -21,6 +21,8 @@ export async function readPage(client, path, params, offset, limit) {
     /** @type {Table} */
     const skipped = await client.get(path, { ...params, limit: offset, includeObject: 'None' }, as.table);
     next = skipped.metadata.continue;
+    // The token names the snapshot from here on.
+    params = { ...params, resourceVersion: undefined, resourceVersionMatch: undefined };
     if (!next) return { table: { ...skipped, rows: [] }, total: skipped.rows.length };
   }
   /** @type {Table} */

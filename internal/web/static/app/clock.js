@@ -13,8 +13,8 @@ function localTime(time) {
 
 export function clock() {
   const input = h('input', { id: 'at', type: 'datetime-local', step: 1, required: true });
-  const form = h('form.card.clock', { id: 'clock', popover: 'auto', 'aria-label': 'View the past' },
-    h('h2', {}, 'View the past'),
+  const form = h('form.clock', { id: 'clock', popover: 'auto', 'aria-label': 'View the past' },
+    h('strong', {}, 'View the past'),
     h('p.dim', {}, 'Every view shows the mirror as it was, as far back as history is kept.'),
     h('div.presets', {}, Object.entries(minutesAgo).map(([label, minutes]) =>
       h('button.button', { type: 'button', onclick: () => travel(Date.now() - minutes * 60_000) }, `${label} ago`))),

@@ -93,6 +93,8 @@ async function returnFromIssuer(answer) {
 
 // This comes before any view's listener, so that none sees another user's address.
 addEventListener('hashchange', () => (takeTokenFromURL() ? start() : claimPlace(user?.name)));
+// A page that the browser has kept for Back may be that of a user who has signed out since.
+addEventListener('pageshow', ({ persisted }) => persisted && start());
 applyTheme();
 keepAges();
 takeTokenFromURL();

@@ -91,7 +91,7 @@ function limits(sides, { user }) {
   return h('div.remarks.dim', {},
     sides.some(({ deeper }) => deeper) && h('p', {}, `There is more beyond ${plural(depth, 'step')}: click an object to go on from it.`),
     !user.fleetReader && h('p', {}, 'A relation shows only if you may list the objects at both of its ends.'),
-    route.scope && h('p', {}, `${user.fleetReader ? 'Dependents' : 'Objects'} outside ${route.scope} are left out. `,
+    route.scope && h('p', {}, `The references of objects outside ${route.scope} are left out. `,
       h('a', { href: href({ ...route, scope: '', page: '' }), 'data-key': 'everywhere' }, 'Look in all workspaces')));
 }
 

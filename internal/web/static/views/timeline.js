@@ -75,7 +75,7 @@ export function timeline(context, route) {
   const inputs = fields.map(({ name, example }) => textInput({ name, placeholder: example }));
   const form = queryForm('Query', inputs, fields.map(({ label }, i) => h('label', {}, h('span', {}, label), inputs[i])), h('button.button', {}, 'Apply'));
   const [filters, list, footer] = [h('div.facets.in-line'), h('div.scroller'), h('footer')];
-  const resume = h('div.paused', {}, h('span.pill', { role: 'status' }, status('warn', 'Paused')), h('button.button', { type: 'button', onclick: () => turnTo([]) }, 'Show the newest'));
+  const resume = h('div.paused', { role: 'status' });
   const start = follower(context, (next) => {
     state = next;
     render();
@@ -91,6 +91,8 @@ export function timeline(context, route) {
   /** @param {Position[]} next */
   function turnTo(next) {
     opened.clear();
+    // A change that stayed open on the next page would pause that too.
+    for (const details of list.querySelectorAll('details')) details.open = false;
     drawn = '';
     list.scrollTop = 0;
     readAt(next);
@@ -129,7 +131,7 @@ export function timeline(context, route) {
     fresh.update(state);
     // A page that is held is still read again, so that it goes when the right to it does.
     fresh.pill.hidden = held && !state.error;
-    resume.hidden = !held;
+    fill(resume, held && [h('span.pill', {}, status('warn', 'Paused')), h('button.button', { type: 'button', onclick: () => turnTo([]) }, 'Show the newest')]);
     fill(filters, offered.map(([name, key, all]) => choices(name, route, key, all.map(([value, label]) => ({ value, label })))));
     const waiting = state.phase === 'loading' && list.querySelector('.timeline') !== null;
     list.setAttribute('aria-busy', String(waiting && !drawn));
