@@ -134,8 +134,18 @@ func TestFleetMetricsShowEachCallerWhatTheyMayList(t *testing.T) {
 			"root:acme:payments|widgets.example.io|2", "root:acme:payments|routes.example.io|1")
 		wantFleet(t, alice, "workspaces workspace type", "root:acme:shop||1", "root:acme:payments||1")
 		wantFleet(t, alice, "apibindings")
-		wantFleet(t, f.Server.User("fleet-stranger"), "objects")
-		wantFleet(t, f.Server.User("fleet-stranger"), "workspaces")
+	})
+	t.Run("a stranger", func(t *testing.T) {
+		// kcp lets every user read some of root, such as its Workspaces.
+		stranger := f.Server.User("fleet-stranger")
+		wantFleetAsCounts(t, stranger)
+		text, err := env.Get(t.Context(), stranger, "/metrics/fleet?by=workspace")
+		if err != nil || strings.Contains(string(text), "root:acme:") || strings.Contains(string(text), "example.io") {
+			t.Errorf("got %v and:\n%s", err, text)
+		}
+		if _, err := env.Get(t.Context(), stack.Scope(stranger, "root:acme:*"), "/metrics/fleet"); !apierrors.IsNotFound(err) {
+			t.Errorf("in a hidden subtree: got %v", err)
+		}
 	})
 
 	provider := f.KCP.MustCreateWorkspace(t, "root:fleet-provider", kcp.RootShard)

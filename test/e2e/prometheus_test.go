@@ -141,8 +141,8 @@ func TestPrometheusScrapesTheFleetAndAnswersTheAlertsAndTheDashboard(t *testing.
 	for _, panel := range dashboard.Get("panels").Array() {
 		title, expression := panel.Get("title").Str, variables.Replace(panel.Get("targets.0.expr").Str)
 		if title == "Consumers on an old schema" {
-			// The sample has none.
-			expression = strings.TrimSuffix(expression, " > 0")
+			// The sample has none, but has an unanswered claim, whose gauge has the same labels.
+			expression = strings.Replace(expression, "_outdated_bindings{", "_unaccepted_claims{", 1)
 		}
 		if answer, ok := answers[title]; ok {
 			want(expression, answer[0], answer[1:]...)
