@@ -12,6 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -82,11 +83,18 @@ func (d *Directory) APIsWhere(clusters []string, keep func(cluster string, api s
 	offers := make([]offer, 0, 2*len(clusters))
 	d.mu.RLock()
 	for _, cluster := range clusters {
-		if shared := d.catalog.shared[d.workspaces.byCluster[cluster].Shard]; shared != nil {
-			offers = append(offers, offer{cluster, shared.apis})
-		}
+		// In a provider's mirror a workspace is on several shards, each with APIs of its own.
+		shards := []string{d.workspaces.byCluster[cluster].Shard, kcp.ProviderShard(cluster)}
 		for _, placed := range d.placements(cluster) {
 			offers = append(offers, offer{cluster, placed.apiList.apis})
+			if !slices.Contains(shards, placed.shard) {
+				shards = append(shards, placed.shard)
+			}
+		}
+		for _, shard := range shards {
+			if shared := d.catalog.shared[shard]; shared != nil {
+				offers = append(offers, offer{cluster, shared.apis})
+			}
 		}
 	}
 	d.mu.RUnlock()

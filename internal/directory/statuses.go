@@ -104,6 +104,14 @@ func (d *Directory) reach(covered Coverage) (shards, identities map[string]bool)
 			}
 		}
 	}
+	// A provider's mirror has what is claimed from other exports among a shard's own APIs.
+	for shard := range shards {
+		if shared := d.catalog.shared[shard]; shared != nil {
+			for _, api := range shared.apis {
+				identities[api.Identity] = true
+			}
+		}
+	}
 	return shards, identities
 }
 

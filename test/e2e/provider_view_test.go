@@ -34,7 +34,7 @@ const (
 type workshop struct {
 	*fixture
 	// near and far accept both claims. shy rejects that on ConfigMaps, and has Gauges
-	// of its own. Where kcp has verbs and selectors, far accepts ConfigMaps with both.
+	// of its own. Where kcp has verbs and selectors, near accepts ConfigMaps with both.
 	provider, near, far, shy *kcp.Workspace
 	identity                 string
 	hasVerbs                 bool
@@ -43,7 +43,7 @@ type workshop struct {
 func newWorkshop(t *testing.T) *workshop {
 	w := &workshop{fixture: shared(t)}
 	w.provider = w.KCP.MustCreateWorkspace(t, "root:workshop", kcp.RootShard)
-	w.hasVerbs = stack.Get(t, w.provider.Config, "/apis/apis.kcp.io/v1alpha2").Code == http.StatusOK
+	w.hasVerbs = stack.Get(t, w.provider.Config, "/apis/apis.kcp.io/v1alpha2/apibindings").Code == http.StatusOK
 	w.provider.MustApply(t, accessSchema("Gauge")+accessSchema("Anvil")+`---
 apiVersion: apis.kcp.io/v1alpha1
 kind: APIExport
@@ -54,13 +54,20 @@ spec: {latestResourceSchemas: [v1.gauges.access.example.com], maximalPermissionP
 	var err error
 	w.identity, err = w.provider.IdentityHash(t.Context(), "gauges")
 	mustSucceed(t, err)
-	w.provider.MustApply(t, fmt.Sprintf(`apiVersion: apis.kcp.io/v1alpha1
+	export := fmt.Sprintf(`apiVersion: apis.kcp.io/v1alpha1
 kind: APIExport
 metadata: {name: anvils}
 spec:
   latestResourceSchemas: [v1.anvils.access.example.com]
   permissionClaims: [{resource: configmaps, all: true}, {group: access.example.com, resource: gauges, identityHash: %s, all: true}]
-`, w.identity))
+`, w.identity)
+	if w.hasVerbs {
+		export = strings.NewReplacer("v1alpha1", "v1alpha2",
+			"latestResourceSchemas: [v1.anvils.access.example.com]",
+			"resources: [{group: access.example.com, name: anvils, schema: v1.anvils.access.example.com, storage: {crd: {}}}]",
+			"configmaps, all: true", "configmaps, verbs: [get, list, watch]", "all: true", `verbs: ["*"]`).Replace(export)
+	}
+	w.provider.MustApply(t, export)
 
 	var group errgroup.Group
 	for name, workspace := range map[string]**kcp.Workspace{"near": &w.near, "far": &w.far, "shy": &w.shy} {
@@ -78,7 +85,7 @@ func (w *workshop) addConsumer(ctx context.Context, name string) (*kcp.Workspace
 	switch {
 	case name == "shy":
 		binding = w.binding("Rejected")
-	case name == "far" && w.hasVerbs:
+	case name == "near" && w.hasVerbs:
 		binding = strings.NewReplacer("v1alpha1", "v1alpha2",
 			"configmaps, all: true", "configmaps, verbs: [list], selector: {matchLabels: {tier: gold}}",
 			"all: true", `verbs: ["*"], selector: {matchAll: true}`).Replace(binding)
@@ -207,13 +214,13 @@ func TestAProviderSeesWhatKCPsVirtualWorkspaceServes(t *testing.T) {
 				}
 			}
 		}
-		for _, path := range []string{workshopConfigMaps, "/api/v1/namespaces/default/configmaps/gold"} {
-			want := stack.Get(t, w.virtual(w.KCP.Beta.Admin(), w.far.Cluster), path).Code
-			if w.hasVerbs && path != workshopConfigMaps {
-				// system:masters is not held to the verbs.
-				want = http.StatusForbidden
+		for _, name := range []string{"gold", "plain"} {
+			const path = "/api/v1/namespaces/default/configmaps/"
+			want := stack.Get(t, w.virtual(w.KCP.Root.User("workshop-pat"), w.near.Cluster), path+name).Code
+			stack.WantCode(t, view(w.Server.User("workshop-pat"), w.near.Path), path+name, want)
+			if got := stack.Get(t, pat, path+w.near.Path+"~"+name); (got.Code == http.StatusOK) != (want == http.StatusOK) {
+				t.Errorf("a get of %s in the scope *: got %d, and from kcp %d", name, got.Code, want)
 			}
-			stack.WantCode(t, view(w.Server.User("workshop-pat"), w.far.Path), path, want)
 		}
 		stack.WantCode(t, pat, "/api/v1/namespaces/default/configmaps/"+w.shy.Path+"~gold", http.StatusNotFound)
 		stack.WantCode(t, pat, "/apis/apis.kcp.io/v1alpha1/apiexports", http.StatusNotFound)
@@ -254,7 +261,7 @@ func TestAProviderSeesWhatKCPsVirtualWorkspaceServes(t *testing.T) {
 		wantRefusal(t, kubectl, "maximal permission policy", "get", "gauges", "-A")
 
 		output, err := kubectlFor("workshop-stranger").Run(t.Context(), "get", "anvils", "-A")
-		if t.Log(output.Stderr); err == nil || strings.Contains(output.Stderr, "unknown") {
+		if err == nil || strings.Contains(output.Stderr, "unknown") {
 			t.Errorf("got %v and:\n%s", err, output.Stderr)
 		}
 		wantParts(t, output.Stderr, "(Forbidden)", "needs the verb list on apiexports/content", "in the workspace root:workshop")
@@ -268,7 +275,7 @@ func TestAProviderSeesWhatKCPsVirtualWorkspaceServes(t *testing.T) {
 		watcher.Expect(t, "DELETED "+w.near.Path+"/default/gold")
 		w.near.MustApply(t, accessObject("ConfigMap", "default", "gold", "tier: gold", "secret: afterwards"))
 		w.waitMirrored(t, w.near, accessConfigMaps)
-		w.waitAsInKCP(t, pat, accessConfigMaps, w.claimedConfigMaps()-2)
+		w.waitAsInKCP(t, pat, accessConfigMaps, 2)
 		if changes := stack.WantCode(t, pat, workshopOwn+"changes?resources=configmaps", http.StatusOK).Body; strings.Contains(changes, "afterwards") {
 			t.Errorf("the changes have a state from after the claim: %s", changes)
 		}

@@ -187,8 +187,9 @@ func (v *providerView) reach(content *content, resource schema.GroupResource, me
 		return v.inScope(clustersOf(listed[0])), false
 	}
 	everywhere := resource == kcp.APIBindings || v.showsOwn(resource) || slices.ContainsFunc(content.all, func(o offer) bool {
+		// A provider's mirror does not know which consumers have a claimed resource.
 		c, claimed := o.claims[resource]
-		return claimed && c.Identity == ""
+		return claimed && (c.Identity == "" || len(v.mirrored) > 0)
 	})
 	if everywhere {
 		return members, false
