@@ -40,6 +40,9 @@ type claim struct {
 	hasVerbs bool
 }
 
+// hasVerbs reports whether an APIExport or an APIBinding is in a version whose claims have verbs.
+func hasVerbs(object *storage.Object) bool { return object.Resource.Version != "v1alpha1" }
+
 // readClaims reads an APIExport, whose own resources win over those that it claims.
 func readClaims(object *storage.Object, own []schema.GroupResource) map[schema.GroupResource]claim {
 	claims := map[schema.GroupResource]claim{}
@@ -52,7 +55,7 @@ func readClaims(object *storage.Object, own []schema.GroupResource) map[schema.G
 		if err != nil || slices.Contains(own, read.Resource) || read.Resource.Group == kcp.APIBindings.Group && !slices.Contains(claimableAPIs, read.Resource) {
 			continue
 		}
-		c := claim{PermissionClaim: read, labelled: labels.Requirements{*labelled}, hasVerbs: object.Resource.Version != "v1alpha1"}
+		c := claim{PermissionClaim: read, labelled: labels.Requirements{*labelled}, hasVerbs: hasVerbs(object)}
 		claims[read.Resource] = c
 		if c.hasVerbs && read.Resource == coreEvents {
 			claims[groupedEvents] = c
@@ -87,7 +90,7 @@ func (v *providerView) claimed(ctx context.Context, o *offer, read access.Read, 
 	if !c.hasVerbs || resource == kcp.APIBindings || !v.scope.Single() && read.Verb != "get" {
 		return objects, nil
 	}
-	objects.Clusters = v.policy.consents.clusters(o.ExportRef, v.scope, func(accepted kcp.PermissionClaim) bool { return c.allows(read.Verb, accepted) })
+	objects.Clusters = v.policy.bindings.accepting(o.ExportRef, v.scope, func(accepted kcp.PermissionClaim) bool { return c.allows(read.Verb, accepted) })
 	if len(objects.Clusters) == 0 {
 		return objects, access.Forbidden("%s is forbidden: the verb %s must be in the permission claim of the export %s, and accepted in the workspace's APIBinding",
 			resource, read.Verb, o.Name)

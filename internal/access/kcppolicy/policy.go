@@ -60,7 +60,6 @@ type Policy struct {
 	rbac     *rbac.Index
 	slices   *sliceIndex
 	bindings *bindingIndex
-	consents *consentIndex
 	exports  *exportIndex
 	// served holds a [served] for each recent read of a tenant.
 	served *cache.LRUExpireCache
@@ -90,8 +89,7 @@ func New(config Config) (*Policy, error) {
 		shards:          review.NewShards(url, config.Root, config.Options.MaxReviews),
 		rbac:            rbac.NewIndex(),
 		slices:          &sliceIndex{byName: map[objectName]*slice{}},
-		bindings:        &bindingIndex{targets: map[objectName]storage.ExportRef{}, counts: map[storage.ExportRef]map[string]int{}},
-		consents:        newConsentIndex(),
+		bindings:        newBindingIndex(),
 		exports:         newExportIndex(),
 		served:          cache.NewLRUExpireCache(maxServed),
 		loaded:          make(chan struct{}),
@@ -150,8 +148,7 @@ func (p *Policy) Run(ctx context.Context) {
 		return
 	}
 	follow(p.slices, inKCP, kcp.FilteredSlices.WithVersion("v1alpha1"))
-	follow(p.bindings, inKCP, kcp.APIBindings.WithVersion("v1alpha1"))
-	follow(p.consents, inKCP, kcp.APIBindings.WithVersion(exportVersions[0]))
+	follow(p.bindings, inKCP, kcp.APIBindings.WithVersion(exportVersions[0]), kcp.APIBindings.WithVersion(exportVersions[1]))
 	follow(p.exports, inKCP, kcp.APIExports.WithVersion(exportVersions[0]), kcp.APIExports.WithVersion(exportVersions[1]))
 	if synced() {
 		close(p.providersLoaded)
