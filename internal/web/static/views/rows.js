@@ -1,6 +1,6 @@
 // Draws one page of a table.
 
-import { href } from '../app/route.js';
+import { current, go, href } from '../app/route.js';
 import { conditionTone, healthTone, phaseTone, since, status } from '../parts/controls.js';
 import { h } from '../parts/dom.js';
 import { icon } from '../parts/icons.js';
@@ -27,16 +27,26 @@ export function rowTable(columns, rows, route, label) {
       })))));
 }
 
-/** A click sorts up, then down, then not at all. @param {Column} column @param {Route} route */
+/** Says how an order sorts a column, and what follows: up, then down, then not at all. @param {Column} column @param {string} sort */
+function sorting(column, sort) {
+  const { ascending, descending } = sortsOf(column);
+  const typed = keyOf(sort, [column]);
+  if (typed ? !typed.descending : sort === ascending) return /** @type {const} */ ({ direction: 'ascending', next: descending });
+  return typed || sort === descending ? /** @type {const} */ ({ direction: 'descending', next: '' }) : { next: ascending };
+}
+
+/** @param {Column} column @param {Route} route */
 function heading(column, route) {
   const { name, description, type } = column;
-  const { ascending, descending } = sortsOf(column);
-  const typed = keyOf(route.sort, [column]);
-  const sorted = typed ? (typed.descending ? descending : ascending) : route.sort;
-  const direction = sorted === ascending ? 'ascending' : sorted === descending ? 'descending' : undefined;
-  const sort = { ascending: descending, descending: '', none: ascending }[direction ?? 'none'];
+  const { direction, next } = sorting(column, route.sort);
+  /** A second click can come before the first has been drawn, so it goes on from the address. @param {MouseEvent} event */
+  function onclick(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go({ sort: sorting(column, current().sort).next, page: '' });
+  }
   return h('th', { scope: 'col', 'aria-sort': direction, 'data-numeric': type === 'number', title: description.split('\n')[0] || undefined },
-    h('a', { href: href({ ...route, sort, page: '' }), 'data-key': `sort ${name}` }, name, icon(direction ?? 'ascending')));
+    h('a', { href: href({ ...route, sort: next, page: '' }), 'data-key': `sort ${name}`, onclick }, name, icon(direction ?? 'ascending')));
 }
 
 const tones = new Map([['Phase', phaseTone], ['Status', phaseTone], ['Health', healthTone]]);
