@@ -222,7 +222,36 @@ func (p *explorerPage) wantRoute(pairs ...string) {
 // click presses the mouse on the first of a selector's elements that starts with a text.
 func (p *explorerPage) click(selector, text string) {
 	p.t.Helper()
-	var centre []float64
+	p.clickWhile(selector, text, func() {})
+}
+
+// clickWhile is click, with something that happens between the press and the release.
+func (p *explorerPage) clickWhile(selector, text string, meanwhile func()) {
+	p.t.Helper()
+	centre := p.centreOf(selector, text)
+	p.mouse(input.DispatchMouseEventTypeMousePressed, centre, 1)
+	meanwhile()
+	p.mouse(input.DispatchMouseEventTypeMouseReleased, centre, 1)
+}
+
+// clickTimes is a double or triple click, which waits for nothing between its clicks.
+func (p *explorerPage) clickTimes(selector, text string, times int64) {
+	p.t.Helper()
+	centre := p.centreOf(selector, text)
+	for count := range times {
+		p.mouse(input.DispatchMouseEventTypeMousePressed, centre, count+1)
+		p.mouse(input.DispatchMouseEventTypeMouseReleased, centre, count+1)
+	}
+}
+
+func (p *explorerPage) mouse(event input.DispatchMouseEventType, at []float64, count int64) {
+	p.t.Helper()
+	_, err := chromedp.Call(p.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: event, X: at[0], Y: at[1], Button: input.MouseButtonLeft, ClickCount: count})
+	mustSucceed(p.t, err)
+}
+
+func (p *explorerPage) centreOf(selector, text string) (centre []float64) {
+	p.t.Helper()
 	env.Eventually(p.t, time.Minute, func(context.Context) error {
 		centre = explorerCall[[]float64](p, `(selector, text) => {
 			const element = [...document.querySelectorAll(selector)].find((e) => e.textContent.startsWith(text) && e.checkVisibility());
@@ -236,7 +265,7 @@ func (p *explorerPage) click(selector, text string) {
 		}
 		return nil
 	})
-	p.do(chromedp.MouseClickXY(centre[0], centre[1]))
+	return centre
 }
 
 func (p *explorerPage) press(keys ...string) {
@@ -276,4 +305,21 @@ func explorerRoute(pairs ...string) string {
 		values.Set(pair[0], pair[1])
 	}
 	return values.Encode()
+}
+
+// awaitRequests waits until, after so many earlier requests, the page has made some with these texts in their URLs, in this order.
+func (p *explorerPage) awaitRequests(earlier int, parts ...string) {
+	p.t.Helper()
+	env.Eventually(p.t, time.Minute, func(context.Context) error {
+		missing := parts
+		for _, request := range p.requested()[earlier:] {
+			if len(missing) > 0 && strings.Contains(request, missing[0]) {
+				missing = missing[1:]
+			}
+		}
+		if len(missing) > 0 {
+			return fmt.Errorf("no request has %q", missing[0])
+		}
+		return nil
+	})
 }

@@ -2,15 +2,20 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/fakeshard"
 	"github.com/kcpedia/kcpedia/test/env/kcp"
+	"github.com/kcpedia/kcpedia/test/env/postgres"
 	"github.com/kcpedia/kcpedia/test/env/sample"
 	"github.com/kcpedia/kcpedia/test/env/stack"
 )
@@ -30,16 +35,20 @@ func TestExplorerOverviewCountsWhatKCPHasAndLeadsToIt(t *testing.T) {
 	p.want(".tile:not([data-key=Objects]) strong", "3", fmt.Sprint(bindings), "1")
 	p.wantIn("[aria-label^='Bindings by export'] li", "widgets.example.io root:providers 2", "legacy.example.io root 1")
 	p.wantIn("[aria-label='Sync status']", "beta", "root", "streams live")
-	p.wantIn(".attention", "legacy.example.io APIBinding in root:globex:research", "retired Widget in root:globex:research", "held by example.io/archive")
+	p.wantIn(".attention", "legacy.example.io APIBinding in root:globex:research", "retired Widget in root:globex:research", "held by example.io/archive",
+		"catalog Widget in root:globex:shop", "QuotaExceeded: the plan allows 5 replicas in all")
 
 	p.click(".attention a", "legacy.example.io")
 	p.wantIn(".conditions", "APIExportValid False", "APIExportNotFound")
+	p.wantIn(".facts", "Health Unhealthy APIExportNotFound")
 	p.press(kb.Escape)
 	p.want("aside")
-	p.click(".bar [aria-label='1 not bound']", "")
-	p.wantRows("Workspace Name", "root:globex:research legacy.example.io")
+	p.click(".bar [aria-label='1 unhealthy']", "")
+	p.wantRows("Workspace Name Reason", "root:globex:research legacy.example.io APIExportNotFound")
 
-	p.click("nav a", "Overview")
+	p.visit("scope=root:providers")
+	p.wantIn(".attention", "old-gadgets FilteredAPIExportEndpointSlice", "has no APIExport gadgets.example.io")
+	p.visit("scope=root:globex:*")
 	const onBeta = "[aria-label='Objects by shard'] li:has([href$=beta])"
 	p.wantIn(onBeta, "beta")
 	count := explorerCall[[]string](p, explorerTexts, onBeta+" .count")[0]
@@ -68,9 +77,70 @@ func (f *fixture) mirrorFake(t *testing.T, fake *fakeshard.KCP) *stack.APIServer
 	return server
 }
 
+// explorerServer is a kcpedia serve of a test's own.
+type explorerServer struct {
+	*env.Process
+	origin, token string
+}
+
+var closePostgresAtExit = sync.OnceFunc(func() { closeAtExit(postgres.CloseShared) })
+
+// serveFake mirrors a fake kcp into a new database of the shared Postgres, unless the flags name another.
+func serveFake(t *testing.T, fake *fakeshard.KCP, flags ...string) *explorerServer {
+	t.Helper()
+	closePostgresAtExit()
+	serve := startServe(t, append([]string{
+		"--kcp-kubeconfig=" + env.MustKubeconfig(t, fake.Config()), "--data-dir=" + filepath.Join(t.TempDir(), "data"), "--database=" + postgres.Database(t),
+	}, flags...)...)
+	link := regexp.MustCompile(`(https://\S+)/ui/#token=(\S+)`).FindStringSubmatch(serve.Log())
+	if link == nil {
+		t.Fatalf("no link to the explorer:\n%s", serve.Log())
+	}
+	return &explorerServer{Process: serve, origin: link[1], token: link[2]}
+}
+
+func (s *explorerServer) open(t *testing.T, fragment string) *explorerPage {
+	t.Helper()
+	return openExplorer(t, s.origin, s.token, fragment)
+}
+
+func TestExplorerOverviewLeadsToAllThatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	fake := fakeshard.New(t)
+	team := fake.Root.Create("team", "root")
+	for i := range 12 {
+		team.Bind(&fakeshard.Export{Cluster: "root", Name: fmt.Sprint("export-", i), Schema: &fakeshard.Schema{
+			Resource: schema.GroupResource{Group: fmt.Sprintf("g%d.example.io", i), Resource: "things"}, Kind: "Thing", Versions: []string{"v1"},
+		}})
+	}
+	team.Bind(explorerDisks)
+	for i := range 13 {
+		team.Put(explorerDisks.Schema, "default", fmt.Sprint("broken-", i), `"status":{"conditions":[{"type":"Ready","status":"False","reason":"Full"}]}`)
+	}
+	team.Put(explorerDisks.Schema, "default", "fine", `"status":{"conditions":[{"type":"Ready","status":"True"},{"type":"Suspended","status":"False"}]}`)
+	p := serveFake(t, fake).open(t, "scope=root:team")
+
+	const drawn = `() => [String([...document.querySelectorAll("[aria-label^='Bindings by export'] li")].filter((bar) => bar.checkVisibility()).length)]`
+	p.await([]string{"10"}, drawn)
+	p.click("[aria-label^='Bindings by export'] summary", "4 more")
+	p.await([]string{"14"}, drawn)
+
+	p.click("[aria-label='Needs attention'] a", "8 more unhealthy")
+	p.wantRoute("resource=objects.kcpedia.io", "scope=root:team", "health=Unhealthy")
+	p.want(".range", "1–13 of 13")
+
+	p.visit("resource=disks.example.io&scope=root:team&health=Unhealthy")
+	p.want(".range", "1–13 of 13")
+	explorerCall[bool](p, `() => { document.querySelector('[name=health]').focus(); return true }`)
+	p.press(kb.ArrowUp)
+	p.wantRoute("resource=disks.example.io", "scope=root:team", "health=Healthy")
+	p.wantRows("Name", "fine")
+	p.click("tbody a", "fine")
+	p.await([]string{"Ready good", "Suspended neutral"}, `() => [...document.querySelectorAll('.conditions .status')].map((e) => e.textContent + ' ' + e.dataset.tone)`)
+}
+
 func TestExplorerTreeOfTenThousandWorkspaces(t *testing.T) {
 	t.Parallel()
-	f := shared(t)
 	fake := fakeshard.New(t, "beta")
 	var last *fakeshard.Workspace
 	for o := range 99 {
@@ -79,7 +149,7 @@ func TestExplorerTreeOfTenThousandWorkspaces(t *testing.T) {
 			last = organisation.Create(fmt.Sprint("team-", team), "beta")
 		}
 	}
-	p := openExplorer(t, f.mirrorFake(t, fake).URL, explorerReader, "view=workspaces")
+	p := serveFake(t, fake).open(t, "view=workspaces")
 	const selected = `() => [document.getElementById(document.activeElement.getAttribute('aria-activedescendant'))?.dataset.path ?? '']`
 	p.want(".sheet footer", "10,000 workspaces")
 	p.wantIn("[role=tree]", "root 9,999", "org-2 100")
@@ -122,16 +192,33 @@ func TestExplorerTreeOfTenThousandWorkspaces(t *testing.T) {
 	if len(paths) != 10_000 {
 		t.Errorf("the export has %d workspaces", len(paths))
 	}
+
+	// So many rows are too many for the page to sort, and it does not sort just some of them.
+	p.visit("resource=objects.kcpedia.io&sort=Reason")
+	p.wantIn("main [data-state=error]", "at most 5,000 rows")
+
+	p.click("#scope", "")
+	p.wantIn(".scope [role=option]", "root\nroot:* and all below\nroot:org-0\n")
+	p.press("g-98:team-9")
+	p.wantIn(".scope [role=option]", "root:org-98:team-9\nroot:org-98:team-90\n")
+	p.click(".scope [role=option]", "root:org-98:team-97")
+	p.wantRoute("resource=objects.kcpedia.io", "scope=root:org-98:team-97", "sort=Reason")
+	p.wantIn("tbody", "LogicalCluster cluster")
+	p.enter("#scope", "")
+	p.wantRoute("resource=objects.kcpedia.io", "sort=Reason")
+	p.press("org-7")
+	p.wantIn(".scope [role=option]", "root:org-7\nroot:org-7:*")
+	p.press(kb.ArrowDown, kb.ArrowDown, kb.Enter)
+	p.wantRoute("resource=objects.kcpedia.io", "scope=root:org-7:*", "sort=Reason")
 }
 
-func TestExplorerSaysWhenAShardIsStale(t *testing.T) {
+func TestExplorerSaysOnceThatAShardIsStale(t *testing.T) {
 	t.Parallel()
-	f := shared(t)
 	fake := fakeshard.New(t, "beta")
 	fake.Root.Create("far", "beta")
-	server := f.mirrorFake(t, fake)
-	table := openExplorer(t, server.URL, explorerReader, "resource=logicalclusters.core.kcp.io&sort=workspace")
-	streams := openExplorer(t, server.URL, explorerReader, "view=sync&find=beta logicalclusters")
+	server := serveFake(t, fake)
+	table := server.open(t, "resource=logicalclusters.core.kcp.io&sort=workspace")
+	streams := server.open(t, "view=sync&find=beta logicalclusters")
 	table.wantRows("Workspace", "root", "root:far")
 	table.want("main .pill, .notice", "Live")
 	streams.wantIn("tbody", "Live")
@@ -141,7 +228,38 @@ func TestExplorerSaysWhenAShardIsStale(t *testing.T) {
 	table.wantIn(".notice", "on shard beta are stale")
 	table.wantRows("Workspace", "root", "root:far")
 	streams.wantIn("tbody", "Stale", "connection refused")
+	streams.await([]string{"true"}, `() => [String(document.querySelector('tbody .error p').clientWidth > 600)]`)
+
+	// Each of these views makes several requests, whose warnings name different resources.
+	for fragment, loaded := range map[string]string{"open=logicalclusters.core.kcp.io/" + fake.Root.Cluster + "//cluster": ".facts", "view=workspaces&workspace=root:far": ".bars"} {
+		streams.visit(fragment)
+		streams.centreOf(loaded, "")
+		streams.want("[data-state=loading]")
+		streams.await([]string{"on shard beta are stale."}, `() => [...document.querySelectorAll('.notice')].filter((e) => e.checkVisibility()).map((e) => e.innerText.slice(-24))`)
+	}
 
 	mustSucceed(t, fake.Shard("beta").Start())
 	table.want("main .pill, .notice", "Live")
+}
+
+func TestExplorerWorksOnAPhone(t *testing.T) {
+	t.Parallel()
+	p := openExplorer(t, shared(t).Server.URL, explorerReader, "resource=widgets.example.io&scope=root:acme:shop:staging")
+	p.do(chromedp.EmulateViewport(360, 740))
+	p.wantRows("Name", "storefront")
+	p.await([]string{"true", "true"}, `() => [document.querySelector('#scope'), document.documentElement].map((e) => String(e.scrollWidth <= e.clientWidth))`)
+
+	const menuShown = `() => [String(document.querySelector('.sidebar').checkVisibility())]`
+	for name, closeMenu := range map[string]func(){
+		"its button":          func() { p.click("[aria-label=Menu]", "") },
+		"the current link":    func() { p.click("nav [aria-current]", "") },
+		"Escape":              func() { p.press(kb.Escape) },
+		"a press on the page": func() { p.do(chromedp.MouseClickXY(330, 500)) },
+	} {
+		t.Log("closing the menu by", name)
+		p.click("[aria-label=Menu]", "")
+		p.await([]string{"true"}, menuShown)
+		closeMenu()
+		p.await([]string{"false"}, menuShown)
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
@@ -78,6 +80,51 @@ spec: {color: %[1]q, size: 9007199254740993}
 	p.await([]string{"marked · widgets.example.io · kcpedia"}, `() => [document.title]`)
 	// Were the page ever to treat text as markup, the browser would refuse.
 	p.await([]string{"TypeError"}, `() => { try { document.createElement('p').innerHTML = '<b>'; return [] } catch (error) { return [error.name] } }`)
+}
+
+func TestExplorerOpensAnyNameAndShowsAllOfALargeObject(t *testing.T) {
+	t.Parallel()
+	f := shared(t)
+	workspace := f.newWorkspace(t, "explorer-names", "root")
+	names := []string{"root~qa", workspace.Cluster + "~qa", "qa", "team \U0001F469\u200d\U0001F4BB", "padded", "padded ", `a,b=c\d&e+f#g`}
+	for _, name := range names {
+		encoded, err := json.Marshal(name)
+		mustSucceed(t, err)
+		workspace.MustApply(t, fmt.Sprintf(`{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"ClusterRole","metadata":{"name":%s,"labels":{"odd":"yes"}}}`, encoded))
+	}
+	p := openExplorer(t, f.Server.URL, explorerReader, "resource=clusterroles.rbac.authorization.k8s.io&scope=root:explorer-names&labels=odd=yes")
+	p.want(".range", "1–7 of 7")
+	slices.Sort(names)
+	for i, name := range names {
+		p.click(fmt.Sprintf("tbody tr:nth-child(%d) a", i+1), "")
+		p.wantIn(".facts", "Health Healthy")
+		p.click("[role=tab]", "YAML")
+		p.wantIn(".yaml", "odd:")
+		var shown metav1.PartialObjectMetadata
+		mustSucceed(t, yaml.Unmarshal([]byte(explorerCall[string](p, `() => document.querySelector('.yaml').textContent`)), &shown))
+		wantText(t, shown.Name, name)
+		p.click("[role=tab]", "Changes")
+		p.want(".change strong", "Added")
+		p.click("[aria-label=Close]", "")
+		p.want("aside")
+	}
+
+	manifest := "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: large}\ndata:\n"
+	for i := range 5100 {
+		manifest += fmt.Sprintf("  key-%04d: value\n", i)
+	}
+	workspace.MustApply(t, manifest)
+	p.visit("open=configmaps/" + workspace.Cluster + "/default/large&tab=yaml")
+	const keys = `(selector) => [String([...document.querySelectorAll(selector)].filter((line) => / key-\d+: value/.test(line.textContent)).length)]`
+	p.await([]string{"5100"}, keys, ".yaml .row")
+	// A headless browser has no clipboard to read back.
+	explorerCall[bool](p, `() => { navigator.clipboard.writeText = async (text) => { window.copied = text }; return true }`)
+	p.click("[aria-label='Copy the YAML']", "")
+	p.await([]string{"true"}, `() => [String(window.copied === document.querySelector('.yaml').textContent)]`)
+
+	mustSucceed(t, workspace.Delete(t.Context(), schema.GroupVersionResource{Version: "v1", Resource: "configmaps"}, "default", "large"))
+	p.click("[role=tab]", "Changes")
+	p.await([]string{"5100"}, keys, ".change:first-child del")
 }
 
 func explorerRandomText(r *rand.Rand) string {

@@ -137,6 +137,9 @@ func TestExplorerURLHoldsTheQueryAndItsCommandGivesTheSameRows(t *testing.T) {
 	p.wantRoute("resource=widgets.example.io", "scope=root:globex:shop:*", "sort=status.conditions[type=Ready].status")
 	wantBoth("root:globex:shop catalog", "root:globex:shop storefront")
 
+	p.visit(explorerRoute("resource", "widgets.example.io", "scope", "root:acme:*", "health", "Unhealthy,Progressing", "fields", "Size>0", "sort", "size desc"))
+	wantBoth("root:acme:payments ledger", "root:acme:shop:staging storefront")
+
 	p.visit(explorerRoute("resource", "objects.kcpedia.io", "scope", "root:acme:*", "export", "root:providers:routes.example.io", "shard", "beta", "sort", "name"))
 	wantBoth("root:acme:payments checkout", "root:acme:payments routes.example.io")
 	p.click("tbody a", "checkout")
@@ -174,12 +177,17 @@ func TestExplorerExplainsABadQuery(t *testing.T) {
 // export presses the button, and returns the records of the file that is saved.
 func (p *explorerPage) export(name string) [][]string {
 	p.t.Helper()
+	return p.exportBy(1, name)
+}
+
+func (p *explorerPage) exportBy(clicks int64, name string) [][]string {
+	p.t.Helper()
 	dir := p.t.TempDir()
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir, BrowserContextID: chromedp.FromContext(p.ctx).BrowserContextID,
 	})
 	mustSucceed(p.t, err)
-	p.click("button:enabled", "Export CSV")
+	p.clickTimes("button:enabled", "Export CSV", clicks)
 	var saved []byte
 	env.Eventually(p.t, stack.Timeout, func(context.Context) (err error) {
 		if saved, err = os.ReadFile(filepath.Join(dir, name)); err == nil && len(saved) == 0 {
