@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/authentication/user"
 	genericrequest "k8s.io/apiserver/pkg/endpoints/request"
-	"k8s.io/apiserver/pkg/warning"
 	"k8s.io/klog/v2"
 
 	"github.com/kcpedia/kcpedia/internal/access"
@@ -109,7 +108,7 @@ func (a *authorized) authorizeScrape(ctx context.Context, caller user.Info, view
 		if err := a.permitAll(ctx, view); err != nil {
 			return nil, err
 		}
-		return a.fleetView(ctx), nil
+		return a.fleetView(), nil
 	})
 	return err
 }
@@ -195,50 +194,38 @@ func acceptsGzip(r *http.Request) bool {
 }
 
 // fleetView describes what has been authorized to the census.
-func (a *authorized) fleetView(ctx context.Context) *fleetmetrics.View {
+func (a *authorized) fleetView() *fleetmetrics.View {
 	visible := fleetmetrics.Clusters{All: a.visible.All, Names: a.visible.Clusters}
 	view := &fleetmetrics.View{
 		Depth: a.scrape.depth, Scope: a.scope.Filter().Workspaces, Rows: map[schema.GroupResource]storage.Filter{},
-		Visible: visible, Readable: visible, FleetReader: a.fleetReader,
-		Warnings: a.scrapeWarnings(ctx), ExportWarnings: a.exportWarnings,
+		Visible: visible, Readable: visible, FleetReader: a.fleetReader, ExportWarnings: a.exportWarnings,
 	}
+	streams := []schema.GroupVersionResource{directory.LogicalClusters}
 	// kcp may allow a read in a workspace that the caller may not otherwise enter.
 	var more []string
-	for _, resource := range groupResources(a.resources) {
-		rows, allowed := a.permit.Of(resource)
+	for _, resource := range a.resources {
+		rows, allowed := a.permit.Of(resource.GroupResource())
 		if !allowed {
 			continue
 		}
-		view.Rows[resource], view.Readable.All = rows.Filter, view.Readable.All || rows.AnyCluster
-		for _, cluster := range rows.Clusters {
-			if !a.visible.Workspace(cluster) {
-				more = append(more, cluster)
-			}
+		view.Rows[resource.GroupResource()], view.Readable.All = rows.Filter, view.Readable.All || rows.AnyCluster
+		if rows.AnyCluster || len(rows.Clusters) > 0 {
+			streams = append(streams, resource)
+		}
+		if !slices.Equal(rows.Clusters, visible.Names) {
+			more = append(more, slices.DeleteFunc(slices.Clone(rows.Clusters), a.visible.Workspace)...)
 		}
 	}
+	if len(more) > 0 {
+		view.Readable.Names = slices.Compact(slices.Sorted(slices.Values(append(a.directory.Within(a.scope, more), visible.Names...))))
+	}
+	view.Warnings = slices.Concat(a.visible.Warnings, a.permit.Warnings, a.directory.Warnings(directory.Coverage{
+		Scope: a.scope, Resources: streams, Restricted: !view.Readable.All, Clusters: view.Readable.Names,
+	}))
 	if a.scope.Single() {
 		view.Readable = fleetmetrics.Clusters{Names: []string{a.scope.Workspace.Cluster}}
-	} else if len(more) > 0 {
-		view.Readable.Names = slices.Compact(slices.Sorted(slices.Values(append(more, visible.Names...))))
 	}
 	return view
-}
-
-// warningList is a [warning.Recorder].
-type warningList []string
-
-func (l *warningList) AddWarning(_, text string) { *l = append(*l, text) }
-
-// scrapeWarnings returns what lists of the same objects and of scopes would be warned of.
-func (a *authorized) scrapeWarnings(ctx context.Context) []string {
-	warnings := warningList(slices.Clone(a.visible.Warnings))
-	ctx = warning.WithWarningRecorder(ctx, &warnings)
-	a.warnOfGaps(ctx)
-	a.warnIfBehind(ctx, directory.Coverage{
-		Scope: a.scope, Resources: []schema.GroupVersionResource{directory.LogicalClusters},
-		Restricted: !a.visible.All, Clusters: a.visible.Clusters,
-	})
-	return warnings
 }
 
 func (b *backend) exportWarnings(clusters []string) []string {
