@@ -10,6 +10,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/test/env/fakeshard"
 	"github.com/kcpedia/kcpedia/test/env/sample"
+	"github.com/kcpedia/kcpedia/test/env/stack"
 )
 
 // wantManifest checks that the manifest on the page means what the plugin's does.
@@ -139,7 +140,10 @@ func TestExplorerPagesTheTimelineAndReadsADeletedWorkspace(t *testing.T) {
 
 func TestExplorerGivesATenantTheirChangesButNotThePast(t *testing.T) {
 	t.Parallel()
-	p := openExplorer(t, shared(t).Server.URL, "token-alice", "view=changes&kind=widgets.example.io").allow(explorerProbe, "status of 403")
+	f := shared(t)
+	// The sample may be older than the default by now.
+	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: f.DSN, Flags: []string{"--tenant-history=1h"}})
+	p := openExplorer(t, server.URL, "token-alice", "view=changes&kind=widgets.example.io").allow(explorerProbe, "status of 403")
 	p.wantIn(".timeline", "cart Widget in root:acme:shop")
 	p.want("main .pill", "Live")
 	if text := explorerCall[string](p, `() => document.querySelector('main').innerText`); strings.Contains(text, "root:globex") || strings.Contains(text, "staging") {
