@@ -46,7 +46,12 @@ func (s *standIns) Status() stream.Status {
 		health.Phase = apis.Worse(health.Phase, storage.PhaseListing)
 	}
 	health.AddFailure("write to the database", s.failure)
-	return stream.Status{Phase: health.Phase, Error: health.Error, Attempted: s.listed}
+	status := stream.Status{Phase: health.Phase, Error: health.Error, Attempted: s.listed}
+	if status.Phase == storage.PhaseLive {
+		// An index is live only while its shard answers.
+		status.LastContact = time.Now()
+	}
+	return status
 }
 
 func (s *standIns) Run(ctx context.Context) {
