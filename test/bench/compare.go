@@ -7,6 +7,10 @@ import (
 	"net/http/httptest"
 	"slices"
 	"time"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/kcpedia/kcpedia/test/env/stack"
 )
 
 // work is one question, as each of the three is asked it. The peer and the floor may be left out.
@@ -119,7 +123,7 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	defer closing(&err, floor)
 	peer := &clusterpedia{}
 	defer closing(&err, peer)
-	c, s, questions, err := b.startComparison(ctx, f, peer)
+	c, s, questions, err := b.startComparison(ctx, f, peer, stack.Live)
 	if err != nil {
 		return err
 	}
@@ -160,8 +164,11 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	return nil
 }
 
+// readiness makes the condition under which an apiserver serves all that is mirrored.
+type readiness = func(reader *rest.Config) func(context.Context) error
+
 // startComparison loads Clusterpedia, if the run has it, and serves a fleet that has been synced.
-func (b *bench) startComparison(ctx context.Context, f *fleet, peer *clusterpedia) (c comparison, s *server, questions []work, err error) {
+func (b *bench) startComparison(ctx context.Context, f *fleet, peer *clusterpedia, ready readiness) (c comparison, s *server, questions []work, err error) {
 	c = comparison{bench: b, widgets: f.widgets}
 	if b.clusterpedia != "" {
 		if err := peer.start(ctx, b, f.widgets); err != nil {
@@ -169,7 +176,7 @@ func (b *bench) startComparison(ctx context.Context, f *fleet, peer *clusterpedi
 		}
 		c.peer = peer
 	}
-	if s, err = f.serve(ctx); err != nil {
+	if s, err = f.serveWhen(ctx, ready); err != nil {
 		return c, nil, nil, err
 	}
 	if c.ours, err = newClient(s.Admin()); err != nil {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
@@ -37,7 +38,9 @@ func (b *bench) sameClusters(ctx context.Context) (err error) {
 	}
 	peer := &clusterpedia{}
 	defer closing(&err, peer)
-	c, s, questions, err := b.startComparison(ctx, f, peer)
+	c, s, questions, err := b.startComparison(ctx, f, peer, func(reader *rest.Config) func(context.Context) error {
+		return env.Answers(reader, widgetsPath+"?limit=1")
+	})
 	if err != nil {
 		return err
 	}
