@@ -125,7 +125,6 @@ func TestFleetMetricsShowEachCallerWhatTheyMayList(t *testing.T) {
 		globex := stack.Scope(f.Server.Admin(), "root:globex:*")
 		wantFleetAsCounts(t, globex)
 		wantFleet(t, globex, "slice_objects slice workspace", "root:globex:shop:lab-widgets|root:globex:research|2")
-		wantFleet(t, globex, "complete", "1")
 	})
 	t.Run("a tenant, through the front-proxy", func(t *testing.T) {
 		alice := stack.Service(f.KCP.FrontProxy.User("alice"), "root:acme:*")

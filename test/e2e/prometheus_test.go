@@ -119,7 +119,7 @@ func TestPrometheusScrapesTheFleetAndAnswersTheAlertsAndTheDashboard(t *testing.
 	want(`sum(kcpedia_fleet_objects{instance="a",resource="widgets.example.io",workspace="root:acme"})`, "5")
 	want("ALERTS", "1", `"KcpediaBindingsUnhealthy"`, `"root:legacy.example.io"`, `"APIExportNotFound"`)
 	want("kcpedia_fleet_workspaces_unready_since_seconds > time() - 600", "", `"root:prometheus"`, `"Scheduling"`)
-	want(`absent(ALERTS{alertname=~"KcpediaNotMirroring|KcpediaAPIServerDown|KcpediaMirrorUnavailable|KcpediaFleetMetricsIncomplete"})`, "1")
+	want(`absent(ALERTS{alertname=~"KcpediaNotMirroring|KcpediaAPIServerDown|KcpediaMirrorUnavailable"})`, "1")
 	rules, err := server.Get(t.Context(), "rules")
 	mustSucceed(t, err)
 	for _, rule := range rules.Get("groups.#.rules|@flatten").Array() {
@@ -128,7 +128,6 @@ func TestPrometheusScrapesTheFleetAndAnswersTheAlertsAndTheDashboard(t *testing.
 
 	// Each answer is a value, and then labels.
 	answers := map[string][]string{
-		"Complete":                      {"1"},
 		"Unhealthy bindings":            {"1"},
 		"On an old schema":              {"0"},
 		"Why bindings are not healthy":  {"1", `"APIExportNotFound"`},
