@@ -161,7 +161,7 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	t.row("Sending a page that is already in memory", "", "", "", milliseconds(sent))
 	t.row("Syncer's peak memory", peakMemory(f.syncer.Process), peer.syncMemory, "", "")
 	t.row("Apiserver's peak memory", peakMemory(s.process), peer.serverMemory(), "", "")
-	return nil
+	return b.unread(ctx, f)
 }
 
 // readiness makes the condition under which an apiserver serves all that is mirrored.
