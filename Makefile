@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 
 TOOL := go run ./test/env/cmd/tool
 
-RACE_PACKAGES := ./internal/syncer/... ./internal/kcpclient ./internal/feed ./internal/directory ./internal/access/... ./internal/apiserver ./pkg/kubeapiserver
+RACE_PACKAGES := ./internal/syncer/... ./internal/kcpclient ./internal/feed ./internal/directory ./internal/fleetmetrics ./internal/access/... ./internal/apiserver ./pkg/kubeapiserver
 # These repeat what other tests do, in bulk, and take minutes under the detector.
 RACE_SKIP := PassingFaults|RestoreFromABackup|ThousandsOfConsumers|RandomWrites/seed_[1-7]
 

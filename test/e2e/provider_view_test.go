@@ -162,8 +162,10 @@ func (w *workshop) waitAsInKCP(t *testing.T, view *rest.Config, resource schema.
 	}
 	env.Eventually(t, stack.Timeout, func(ctx context.Context) error {
 		want, marked, err := keys(ctx, w.virtual(w.KCP.Root.Admin(), "*"), w.virtual(w.KCP.Beta.Admin(), "*"))
-		if err != nil || marked != ours {
-			return fmt.Errorf("kcp has these %s, of which %d should be the test's: %v (%v)", resource.Resource, ours, want, err)
+		if err != nil {
+			return err
+		} else if marked != ours {
+			return fmt.Errorf("kcp has these %s, of which %d should be the test's: %v", resource.Resource, ours, want)
 		}
 		got, _, err := keys(ctx, view)
 		if err != nil {

@@ -139,7 +139,7 @@ func (c *content) since() (revision int64) {
 func (c *content) sameAs(before *content, read access.Read) error {
 	same := reflect.DeepEqual(c.filters, before.filters) && slices.EqualFunc(c.all, before.all, func(now, then offer) bool {
 		return now.ExportRef == then.ExportRef && now.identity == then.identity && (now.slice == nil || now.slice.sameView(then.slice)) &&
-			(!read.Mixed || now.export.sameView(then.export))
+			(!read.Mixed || now.sameView(then.export))
 	})
 	switch {
 	case same && slices.Equal(c.bound, before.bound):
