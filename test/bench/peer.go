@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/tidwall/gjson"
 
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/host"
@@ -127,6 +128,17 @@ func (c *clusterpedia) sync(ctx context.Context, w widgets, dsn string) error {
 		if err != nil {
 			return err
 		}
+	}
+	// Its apiserver finds the resources in each cluster's status, which a small sync can outrun.
+	err = manager.WaitReady(ctx, 2*time.Minute, func(ctx context.Context) error {
+		list, err := env.Get(ctx, c.host.Admin(), "/apis/cluster.clusterpedia.io/v1alpha2/pediaclusters")
+		if reported := len(gjson.GetBytes(list, "items.#.status.syncResources.0").Array()); err == nil && reported < len(w.clusters) {
+			err = fmt.Errorf("%d of %d clusters have reported their resources", reported, len(w.clusters))
+		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	c.syncMemory = peakMemory(manager)
 	// Collecting its gigabytes would disturb the queries that are timed next.
