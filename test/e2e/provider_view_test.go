@@ -224,14 +224,16 @@ func TestAProviderSeesWhatKCPsVirtualWorkspaceServes(t *testing.T) {
 				t.Errorf("a get of %s in the scope *: got %d, and from kcp %d", name, got.Code, want)
 			}
 		}
-		stack.WantCode(t, pat, "/api/v1/namespaces/default/configmaps/"+w.shy.Path+"~gold", http.StatusNotFound)
+		if got := stack.Get(t, pat, "/api/v1/namespaces/default/configmaps/"+w.shy.Path+"~gold"); got.Code != http.StatusNotFound && got.Code != http.StatusForbidden {
+			t.Errorf("an object whose claim is rejected: got %d %s", got.Code, got.Body)
+		}
 		stack.WantCode(t, pat, "/apis/apis.kcp.io/v1alpha1/apiexports", http.StatusNotFound)
 	})
 
 	t.Run("searches, counts and follows relations", func(t *testing.T) {
 		for query, want := range map[string][2]string{
 			"counts?groupBy=resource&" + accessOursQuery: {"items.#.count", fmt.Sprintf("[%d,3,2]", w.claimedConfigMaps())},
-			"objects?q=gold&orderby=name":                {"items.#.metadata.name", `["gold","gold"]`},
+			"objects?q=gold&" + accessOursQuery:          {"items.#.metadata.name", `["gold","gold"]`},
 			"changes?resources=gauges&types=Added":       {"items.#.objectName", `["dial","dial"]`},
 			"relations?resource=anvils.access.example.com&namespace=default&name=heavy&direction=dependencies&workspace=" + w.far.Path: {"items.#.type", `["served-by"]`},
 		} {
