@@ -133,10 +133,12 @@ spec:
 	bind(far, "Accepted")
 	m.awaitNames(configMaps, "of-beta")
 
+	bind(far, "Rejected")
+	m.awaitNames(configMaps)
+
 	check(t, far.Delete(t.Context(), kcp.APIBindings, "", "gizmos"))
 	m.awaitStreams(g.GroupResource, m.endpoint(kcp.RootShard)+"/v1alpha1", m.endpoint(kcp.RootShard)+"/v1alpha2")
 	m.awaitIntact(since, in(near, far), resources...)
 	m.awaitNames(kcp.LogicalClusters, "cluster", "cluster")
-	m.awaitNames(configMaps)
 	m.awaitLive()
 }
