@@ -172,6 +172,9 @@ func (o *serveOptions) run(ctx context.Context, out *console) error {
 	}
 
 	out.println(fmt.Sprintf("Mirroring %s into %s. The log is %s.", strings.Join(sources, " and "), store, dir.log()))
+	if exports := o.mirror.APIExports; len(exports) > 0 {
+		out.println(fmt.Sprintf("Mirroring no more of kcp than %s. Consumers' paths are as they state them: only a cluster's name is certain.", strings.Join(exports, " and ")))
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return o.mirror.Run(ctx, mirror, store) })
 	group.Go(func() error { return server.Run(ctx) })

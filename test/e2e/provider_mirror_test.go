@@ -65,6 +65,7 @@ func TestAProviderServesTheirOwnExports(t *testing.T) {
 	vendor.MustApply(t, role)
 	env.Eventually(t, stack.Timeout, env.Answers(user, "/apis/apis.kcp.io/v1alpha1/apiresourceschemas"))
 	server := startServe(t, flags...)
+	wantParts(t, server.Log(), "paths are as they state them")
 
 	reader, err := clientcmd.BuildConfigFromFlags("", filepath.Join(dir, "kubeconfig"))
 	mustSucceed(t, err)
@@ -93,6 +94,17 @@ func TestAProviderServesTheirOwnExports(t *testing.T) {
 		"anvils binds anvils", "anvils binds anvils", "default/large served-by anvils", "default/small served-by anvils", "heavy selects anvils")
 	waitForRelations(t, reader, "resource=apiexports.apis.kcp.io&workspace=root:vendor&name=rockets&direction=dependencies", "rockets exports v1.rockets.access.example.com")
 	waitForRelations(t, reader, "missing=true")
+
+	t.Run("the explorer", func(t *testing.T) {
+		page := openExplorer(t, reader.Host, reader.BearerToken, "resource=anvils.access.example.com&sort=workspace")
+		page.wantIn("[aria-busy=false] table", canyon.Path, "large", mesa.Path, "small")
+		page.visit("view=workspaces")
+		page.wantIn("[role=tree]", "vendor")
+		page.visit("view=export&export=root:vendor:anvils")
+		page.wantIn("main", canyon.Path, mesa.Path)
+		page.visit("view=overview")
+		page.wantIn("main", "anvils", "workspace@")
+	})
 
 	const anvils = "/apis/access.example.com/v1/anvils"
 	before, watch := time.Now().UTC().Format(time.RFC3339Nano), stack.ListAndWatch(t, reader, anvils)

@@ -142,3 +142,35 @@ spec:
 	m.awaitNames(kcp.LogicalClusters, "cluster", "cluster")
 	m.awaitLive()
 }
+
+// A shard answers 404 for an export that nobody there binds, which newer virtual workspaces hide.
+func TestAClaimedResourceThatTheShardDoesNotServeIsNotLive(t *testing.T) {
+	t.Parallel()
+	k, provider, g, claimed := realKCP(t), newTree(t), newGizmos("claiming"), newGizmos("claimed")
+	other := k.MustCreateWorkspace(t, provider.Path+":other", kcp.RootShard)
+	claimed.export(t, other, false)
+	identity, err := other.IdentityHash(t.Context(), "gizmos")
+	check(t, err)
+	claim := fmt.Sprintf("group: %s, resource: gizmos, identityHash: %q, all: true", claimed.Group, identity)
+	g.export(t, provider, false)
+	provider.MustApply(t, fmt.Sprintf(`{apiVersion: apis.kcp.io/v1alpha1, kind: APIExport, metadata: {name: gizmos},
+  spec: {latestResourceSchemas: [second-false.%s], permissionClaims: [{%s}]}}`, g, claim))
+	const binding = `{apiVersion: apis.kcp.io/v1alpha1, kind: APIBinding, metadata: {name: %s}, spec: {reference: {export: {path: %q, name: gizmos}}, permissionClaims: [%s]}}`
+	consumer := k.MustCreateWorkspace(t, provider.Path+":consumer", kcp.BetaShard)
+	consumer.MustApply(t, fmt.Sprintf(binding, "gizmos", provider.Path, "{state: Accepted, "+claim+"}"))
+	m, _ := startProviderMirror(t, provider, "--resources="+claimed.String())
+	m.eventually(func(ctx context.Context) error {
+		statuses, err := m.statuses(ctx, func(s storage.StreamStatus) bool { return s.Stream.Identity == identity })
+		if len(statuses) == 0 || statuses[0].Phase == storage.PhaseLive || !strings.Contains(statuses[0].Error, "404") {
+			return errors.Join(err, fmt.Errorf("the claimed resource's streams are %+v", statuses))
+		}
+		t.Log(statuses[0].Error)
+		return nil
+	})
+
+	consumer.MustApply(t, fmt.Sprintf(binding, "claimed", other.Path, ""))
+	check(t, consumer.WaitBound(t.Context(), "claimed"))
+	claimed.put(t, consumer, "v1alpha1", "a", "size: 1")
+	m.awaitEqual(in(consumer), claimed.versions()...)
+	m.awaitLive()
+}
