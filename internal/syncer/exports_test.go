@@ -302,6 +302,9 @@ func TestADatabaseKeepsItsModeAndItsExports(t *testing.T) {
 		sprockets := custom("sprockets", "Sprocket", "", "v1")
 		p.far.Bind(p.publish("sprockets", sprockets))
 		put(p.far, sprockets, 0, "a")
+		// The binding of sprockets states no path, and must not take this one away.
+		p.far.StatePath(p.export, "root:far")
+		p.paths[p.far.Cluster] = "root:far"
 		p.mirror().stop()
 		p.refusal("cannot hold a whole kcp")
 		p.refusal("has no APIExport named gagdets: it has [gadgets sprockets]", exports("gagdets"))
@@ -318,6 +321,13 @@ func TestADatabaseKeepsItsModeAndItsExports(t *testing.T) {
 			return err
 		}
 		p.eventually(sprocket)
+		p.eventually(func(ctx context.Context) error {
+			o, err := p.get(ctx, p.far, gadgets, "default", "a")
+			if err != nil {
+				return err
+			}
+			return is(o.Path, "root:far")
+		})
 		both.stop()
 
 		p.start(exports("gadgets"), adopting(p.refusal("[root:provider:sprockets]", exports("gadgets"))))

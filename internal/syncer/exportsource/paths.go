@@ -29,10 +29,12 @@ func (p *provider) workspace(cluster, stated string) source.Workspace {
 		workspace.Path = kcp.ExpandHome(e.Workspace)
 		return workspace
 	}
+	// The binding of another export may state a path where this one does not.
+	workspace.Unverified = true
 	stated = kcp.ExpandHome(stated)
 	taken := slices.ContainsFunc(p.loaded(), func(e *export) bool { return kcp.ExpandHome(e.Workspace) == stated })
 	if strings.Contains(stated, ":") && isPath(stated) && !kcp.IsSystemCluster(stated) && !taken {
-		workspace.Path, workspace.Unverified = stated, true
+		workspace.Path = stated
 	}
 	return workspace
 }

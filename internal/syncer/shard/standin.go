@@ -1,7 +1,6 @@
 package shard
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -145,8 +144,12 @@ func (s *standIns) content(cluster string, workspace source.Workspace) (*storage
 	}
 	key := s.sink.stream
 	content, err := storage.NewContent(raw, storage.ContentSource{Shard: key.Shard, APIVersion: key.Resource.GroupVersion().String(), Kind: s.sink.version.Kind, Cluster: cluster})
-	if err == nil {
-		content.Path = cmp.Or(workspace.Path, cluster)
+	if err != nil {
+		return nil, err
 	}
-	return content, err
+	// A shard takes back only a path that it gave, since another may know what this one does not.
+	if content.Path = workspace.Path; content.Path == "" && s.stored[cluster].Path != "" {
+		content.Path = cluster
+	}
+	return content, nil
 }
