@@ -315,6 +315,15 @@ func (w *workshop) testReadersOfOwnMirror(t *testing.T) {
 			t.Errorf("a reader of one export got the objects of another: %s", got.Body)
 		}
 	}
+	for query, want := range map[string][2]string{
+		"counts?groupBy=resource&names=heavy,dial":                                          {"items.#.key", `["anvils.access.example.com"]`},
+		"changes?types=Added&names=heavy,dial":                                              {"items.#.objectName", `["heavy","heavy","heavy"]`},
+		"relations?resource=apibindings.apis.kcp.io&name=anvils&workspace=" + w.far.Cluster: {"items.#.from.name", `["heavy"]`},
+	} {
+		if got := stack.WantCode(t, quinn, workshopOwn+query, http.StatusOK).Body; gjson.Get(got, want[0]).Raw != want[1] {
+			t.Errorf("%s: want %s in %s", query, want[1], got)
+		}
+	}
 	wantParts(t, stack.WantCode(t, server.Token("token-alice"), workshopAnvils, http.StatusForbidden).Body, "alice needs the verb list on apiexports/content")
 	scopes := stack.WantCode(t, quinn, workshopOwn+"scopes", http.StatusOK)
 	if !slices.ContainsFunc(scopes.Warnings, func(warning string) bool { return strings.Contains(warning, "as tenants state them") }) {
