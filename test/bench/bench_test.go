@@ -9,15 +9,16 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func TestASmallRunChecksAndReportsEveryScenario(t *testing.T) {
+func TestASmallRunChecksAndReportsTheScenarios(t *testing.T) {
 	var report strings.Builder
 	b := &bench{objects: 2000, perWorkspace: 200, watchers: 100, budget: 20 * time.Millisecond, out: &report}
-	// These wait for timeouts, which no size makes short.
-	names := slices.DeleteFunc(strings.Split(allScenarios, ","), func(name string) bool { return name == "reconnect" || name == "hang" })
+	// No size makes these short: two wait for timeouts, and one starts a kcp of its own.
+	long := []string{"reconnect", "hang", "delay"}
+	names := slices.DeleteFunc(strings.Split(allScenarios, ","), func(name string) bool { return slices.Contains(long, name) })
 	if err := b.run(t.Context(), names); err != nil {
 		t.Fatalf("%v\n%s", err, &report)
 	}
-	for _, row := range []string{"Initial sync", "Apiserver's peak memory", "Subtree", "Updates to random objects", "Events, none lost", "From sending the write"} {
+	for _, row := range []string{"Initial sync", "Apiserver's peak memory", "Subtree", "Updates to random objects", "Events, none lost", "Page by key"} {
 		if !strings.Contains(report.String(), "| "+row) {
 			t.Errorf("the report has no row %q:\n%s", row, &report)
 		}

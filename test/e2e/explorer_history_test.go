@@ -122,6 +122,8 @@ func TestExplorerPagesTheTimelineAndReadsADeletedWorkspace(t *testing.T) {
 	p.click("footer button", "Older")
 	p.want(".range", "51–60, and no older one is kept")
 	before := time.Now()
+	// The timeline learns of changes from a watch, and polls once that is refused because the resource has gone.
+	p.allow("objects?resources=gizmos&watch=true")
 	lab.Destroy()
 	p.click("footer button", "Newer")
 	p.want(".range", "1–50, and there are older ones")
