@@ -15,7 +15,9 @@ func TestAHostGrantsPlainClustersThatAreMirroredWithNoKCP(t *testing.T) {
 	mustSucceed(t, err)
 	stack.NewSyncer(t, "", dsn, "--cluster-kubeconfig="+env.MustKubeconfig(t, h.Host.Admin()), "--cluster-contexts=one=default,two=default", "--resources=namespaces")
 	server := stack.NewAPIServer(t, stack.Options{Host: h.Host, DSN: dsn})
-	env.Eventually(t, stack.Timeout, stack.Live(server.Admin()))
+	for _, scope := range []string{"k8s:one", "k8s:two"} {
+		env.Eventually(t, stack.Timeout, env.Answers(stack.Scope(server.Admin(), scope), "/api/v1/namespaces/kube-system"))
+	}
 
 	for user, grant := range map[string]struct{ scope, other, want string }{
 		"all-clusters": {"k8s:*", "*", "WORKSPACE NAME | k8s:one kube-system | k8s:two kube-system"},
