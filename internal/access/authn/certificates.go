@@ -3,13 +3,16 @@ package authn
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"slices"
+	"time"
 
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apiserver/pkg/authentication/authenticator"
 	"k8s.io/apiserver/pkg/authentication/authenticatorfactory"
 	"k8s.io/apiserver/pkg/authentication/group"
@@ -35,7 +38,12 @@ type certificates struct {
 	files                      []*caFile
 	// serving holds the authorities of the shards' serving certificates.
 	serving []*x509.Certificate
+	// identified holds users by the hash of the certificates that they sent.
+	identified *cache.LRUExpireCache
 }
+
+// Verifying a certificate is a quarter of the work of a get, so a busy client's is verified once a second.
+const identifiedTTL, maxIdentified = time.Second, 4096
 
 // caFile is a bundle of authorities that is read again when it changes.
 type caFile struct {
@@ -44,7 +52,7 @@ type caFile struct {
 }
 
 func newCertificates(config Config) (*certificates, error) {
-	c := &certificates{options: config.Options}
+	c := &certificates{options: config.Options, identified: cache.NewLRUExpireCache(maxIdentified)}
 	var problems []error
 	open := func(flag, path string) *caFile {
 		if path == "" {
@@ -120,9 +128,29 @@ func (c *certificates) isProxy(r *http.Request) (bool, error) {
 		"a root may have issued users' CAs too. In a cert-manager Secret the CA is tls.crt, not ca.crt", sent[0].Issuer.CommonName)
 }
 
-// identify returns the user that a client certificate names, or nil. A CA that
-// is in both files counts as the users'.
+// identify returns the user that a client certificate names, or nil.
 func (c *certificates) identify(r *http.Request) (user.Info, error) {
+	if r.TLS == nil || len(r.TLS.PeerCertificates) == 0 {
+		return nil, nil
+	}
+	// Each certificate states its own length, so no two chains give the same bytes.
+	hash := sha256.New()
+	for _, sent := range r.TLS.PeerCertificates {
+		hash.Write(sent.Raw)
+	}
+	key := string(hash.Sum(nil))
+	if known, ok := c.identified.Get(key); ok {
+		return known.(user.Info), nil
+	}
+	caller, err := c.verifyUser(r)
+	if caller != nil {
+		c.identified.Add(key, caller, identifiedTTL)
+	}
+	return caller, err
+}
+
+// verifyUser takes a CA that is in both files for the users'.
+func (c *certificates) verifyUser(r *http.Request) (user.Info, error) {
 	caller, usersErr := c.identifyBy(c.usersCA, r)
 	if caller != nil {
 		return c.options.filterGroups(caller), nil

@@ -136,3 +136,14 @@ func TestEveryUnreadableCAIsReported(t *testing.T) {
 		newFakeKCP(t).wantNoStart("read "+flag, "--client-ca-file=/missing", "--user-client-ca-file="+writeFile(t, "text"), "--requestheader-client-ca-file=/missing")
 	}
 }
+
+func TestAnAcceptedCertificateIsRefusedOnceItsAuthorityHasGone(t *testing.T) {
+	t.Parallel()
+	f := newFakeKCP(t)
+	users := pki.NewCA("users")
+	file, bob := writeFile(t, users.CertPEM), credentials{certificate: users.Client("bob")}
+	auth := f.start("--user-client-ca-file=" + file)
+	bob.waitFor(t, auth, "bob…")
+	replaceFile(t, file, pki.NewCA("others").CertPEM)
+	bob.waitFor(t, auth, "401…")
+}
