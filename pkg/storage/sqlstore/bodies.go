@@ -50,3 +50,12 @@ func readBodies(ctx context.Context, s *session, rows []*row) (map[int64][]byte,
 	}
 	return bodies, err
 }
+
+// readContent gives each row its content.
+func readContent(ctx context.Context, s *session, rows []*row) error {
+	bodies, err := readBodies(ctx, s, rows)
+	for _, r := range rows {
+		r.content = bodies[r.body]
+	}
+	return err
+}

@@ -1,6 +1,9 @@
 package sqlstore
 
-import "sync"
+import (
+	"context"
+	"sync"
+)
 
 const (
 	// cacheBytes bounds the cache, in which a body takes its capacity and entryBytes.
@@ -44,7 +47,15 @@ func (c *bodyCache) fill(epoch string, rows []*row) (missing []*row) {
 	return missing
 }
 
-// offer tells the cache of rows whose content has been read from the database.
+// read gives rows their content from the database, and offers it to the cache.
+func (c *bodyCache) read(ctx context.Context, s *session, epoch string, rows []*row) error {
+	err := readContent(ctx, s, rows)
+	if err == nil {
+		c.offer(epoch, rows)
+	}
+	return err
+}
+
 func (c *bodyCache) offer(epoch string, rows []*row) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -36,12 +36,14 @@ func (s *Store) SearchChanges(ctx context.Context, query storage.ChangeQuery, yi
 
 	var found []*foundChange
 	var loaded []storage.Change
-	load := func(session *session, _ bounds) (err error) {
+	load := func(session *session, head bounds) (err error) {
 		changes := make([]*change, len(found))
 		for i := range found {
 			changes[i] = &found[i].change
 		}
-		loaded, err = loadChanges(ctx, session, changes, plan.resources)
+		loaded, err = loadChangesBy(func(rows []*row) error {
+			return s.cache.read(ctx, session, head.epoch, s.cache.fill(head.epoch, rows))
+		}, changes, plan.resources)
 		return err
 	}
 	err = s.read(ctx, 0, func(session *session, head bounds) (err error) {

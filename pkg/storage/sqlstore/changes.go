@@ -160,20 +160,30 @@ func (s *Store) History(ctx context.Context, key storage.Key, limit int) (histor
 
 // loadChanges returns as many of the changes, with their objects, as fit the budget.
 func loadChanges(ctx context.Context, s *session, changes []*change, names map[int64]schema.GroupVersionResource) ([]storage.Change, error) {
+	return loadChangesBy(func(rows []*row) error { return readContent(ctx, s, rows) }, changes, names)
+}
+
+// loadChangesBy is loadChanges with another way to give rows their content.
+func loadChangesBy(fill func([]*row) error, changes []*change, names map[int64]schema.GroupVersionResource) ([]storage.Change, error) {
 	changes = changes[:withinBudget(changes, (*change).size, bodyBudget)]
 	var rows []*row
 	for _, c := range changes {
 		rows = append(rows, c.rows()...)
 	}
-	bodies, err := readBodies(ctx, s, rows)
-	if err != nil {
+	if err := fill(rows); err != nil {
 		return nil, err
 	}
+	// The caller may hold the rows for longer than these objects.
+	defer func() {
+		for _, r := range rows {
+			r.content = nil
+		}
+	}()
 	object := func(r *row) *storage.Object {
 		if r == nil {
 			return nil
 		}
-		return r.object(names[r.res], bodies[r.body])
+		return r.object(names[r.res], r.content)
 	}
 	loaded := make([]storage.Change, len(changes))
 	for i, c := range changes {

@@ -192,7 +192,6 @@ func (l *listing) readStep(ctx context.Context, rows []*row) ([]*storage.Object,
 		if err := l.readContent(ctx, missing); err != nil {
 			return nil, l.store.wrapError(ctx, "list", err)
 		}
-		l.store.cache.offer(l.epoch, missing)
 	}
 	objects := make([]*storage.Object, len(rows))
 	for i, r := range rows {
@@ -202,13 +201,7 @@ func (l *listing) readStep(ctx context.Context, rows []*row) ([]*storage.Object,
 }
 
 func (l *listing) readContent(ctx context.Context, rows []*row) error {
-	read := func(session *session) error {
-		bodies, err := readBodies(ctx, session, rows)
-		for _, r := range rows {
-			r.content = bodies[r.body]
-		}
-		return err
-	}
+	read := func(session *session) error { return l.store.cache.read(ctx, session, l.epoch, rows) }
 	err := l.store.connected(ctx, read)
 	if errors.Is(err, storage.ErrExpired) {
 		// A body is missing because it has been trimmed, or because this standby is behind.
