@@ -134,7 +134,8 @@ func (b *bench) besideSearches(ctx context.Context, f *fleet, s *server, t table
 // atTheLimits fills --max-watches and --max-requests-inflight, whose defaults go with 5,000 for -watchers.
 func (b *bench) atTheLimits(ctx context.Context, f *fleet) (err error) {
 	const perConnection = 10
-	watches, lists := 4*b.watchers-perConnection, b.watchers*400/5000
+	// The last few watches are kept for users who have fewer than these.
+	watches, lists := 4*b.watchers-4*perConnection, b.watchers*400/5000
 	s, err := f.serve(ctx)
 	if err != nil {
 		return err
