@@ -40,6 +40,8 @@ type Config struct {
 	Hosted bool
 	// Explorer says how the web page's users sign in.
 	Explorer web.Options
+	// PrepareFleetMetrics has the objects counted at the start, and not at the first scrape.
+	PrepareFleetMetrics bool
 	Limits
 }
 
@@ -83,6 +85,8 @@ func (o *Options) Config(reader storage.Reader, root *rest.Config) (_ *Config, e
 		Hosted:    o.Access == AccessHost,
 		Explorer:  o.Explorer,
 		Limits:    o.Limits,
+
+		PrepareFleetMetrics: o.PrepareFleetMetrics,
 	}
 	config.Origin = access.NewOrigin(reader, config.Directory)
 	config.Workers = append(config.Workers, config.Origin.Run)

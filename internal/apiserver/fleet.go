@@ -24,6 +24,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/fleetmetrics"
 	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -71,6 +72,19 @@ func newCensus(c *Config) *fleetmetrics.Census {
 		workspace, _ := c.Directory.Lookup(name)
 		return workspace.Cluster
 	})
+}
+
+func (s *Server) runCensus(ctx context.Context) {
+	if s.PrepareFleetMetrics {
+		// What is counted depends on the exports that slices name, by their paths.
+		for s.Directory.Ready() != nil {
+			if !sleep.For(ctx, time.Second) {
+				return
+			}
+		}
+		s.census.Prepare()
+	}
+	s.census.Run(ctx)
 }
 
 // enter admits a request to its mount. Whoever may get the bare path of the fleet

@@ -45,6 +45,8 @@ type Options struct {
 	Profiling          bool
 	CORSAllowedOrigins []string
 	Explorer           web.Options
+	// PrepareFleetMetrics has the objects counted at the start, and not at the first scrape.
+	PrepareFleetMetrics bool
 }
 
 // Limits bound what callers get between them.
@@ -108,6 +110,8 @@ func (o *Options) AddFlags(sections *cliflag.NamedFlagSets) {
 	flags.DurationVar(&o.ShutdownDelay, "shutdown-delay-duration", o.ShutdownDelay,
 		"How long to go on serving, with /readyz failing, after a signal to stop.")
 	flags.BoolVar(&o.Profiling, "profiling", o.Profiling, "Serve /debug/pprof to callers who are authorized for that path.")
+	flags.BoolVar(&o.PrepareFleetMetrics, "prepare-fleet-metrics", o.PrepareFleetMetrics,
+		"Count the objects for /metrics/fleet at the start. Otherwise the first scrape waits for that, which takes seconds for millions.")
 	AddCORSFlag(flags, &o.CORSAllowedOrigins)
 
 	o.Authentication.AddFlags(sections.FlagSet("authentication"))

@@ -136,7 +136,7 @@ func (s *Server) Run(ctx context.Context) error {
 	workers.Go(func() { s.guards.run(serving, s.Directory) })
 	if s.census != nil {
 		// Counting takes long, so it is not given the connections that are reserved.
-		workers.Go(func() { s.census.Run(running) })
+		workers.Go(func() { s.runCensus(running) })
 	}
 	for _, work := range s.Workers {
 		workers.Go(func() { work(serving) })

@@ -42,7 +42,7 @@ type Census struct {
 	reader Reader
 	// clusterOf returns the cluster of a workspace's path or name, or "".
 	clusterOf func(workspace string) string
-	// wanted is closed by the first scrape. Until then the census costs nothing.
+	// wanted is closed by the first scrape, or by Prepare. Until then the census costs nothing.
 	wanted  chan struct{}
 	want    func()
 	flights Flights[viewKey, *Answer]
@@ -66,7 +66,10 @@ func New(reader Reader, clusterOf func(workspace string) string) *Census {
 	return c
 }
 
-// Run waits for the first scrape, and then keeps the counts until ctx ends.
+// Prepare has the objects counted without waiting for a scrape.
+func (c *Census) Prepare() { c.want() }
+
+// Run waits for the first scrape or for Prepare, and then keeps the counts until ctx ends.
 func (c *Census) Run(ctx context.Context) {
 	select {
 	case <-c.wanted:

@@ -17,6 +17,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/health"
 	"github.com/kcpedia/kcpedia/internal/kcp"
 	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
@@ -129,6 +130,17 @@ func TestByDepthAddsUpSubtrees(t *testing.T) {
 	f.want(view, rest, `} 4`)
 	view.Depth = 2
 	f.want(view, rest, `,workspace="root"} 1`, `,workspace="root:acme"} 2`, `,workspace="root:globex"} 1`)
+}
+
+func TestAPreparedCensusCountsBeforeAnyScrape(t *testing.T) {
+	f := newSQLiteFleet(t)
+	f.census.Prepare()
+	env.Eventually(t, time.Minute, func(context.Context) error {
+		if f.reader.reads.Load() == 0 {
+			return errors.New("nothing has been counted")
+		}
+		return nil
+	})
 }
 
 func TestADatabaseThatFailsGivesNoAnswerAndLosesNoCount(t *testing.T) {

@@ -50,6 +50,9 @@ spec:
             {{- with $apiserver.tenantVirtualResources }}
             - --tenant-virtual-resources={{ join "," . }}
             {{- end }}
+            {{- if .Values.monitoring.fleet.enabled }}
+            - --prepare-fleet-metrics
+            {{- end }}
             {{- with $apiserver.corsAllowedOrigins }}
             - {{ print "--cors-allowed-origins=" (join "," .) | quote }}
             {{- end }}
