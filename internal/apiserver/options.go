@@ -104,7 +104,7 @@ func (o *Options) AddFlags(sections *cliflag.NamedFlagSets) {
 	flags.IntVar(&o.MaxWatches, "max-watches", o.MaxWatches, "The most open watches. More get 429, and no one user gets the last tenth. 0 means no limit.")
 	flags.IntVar(&o.MaxSearches, "max-concurrent-searches", o.MaxSearches,
 		"The most lists, counts and initial lists of watches that run at once. One user gets at most half, and the rest queue. "+
-			"The default is half of --database-max-connections, and at most 4 for each CPU.")
+			"The default is half of --database-max-connections, and at most 4 for each CPU. One user then gets at most one for each CPU, or 2.")
 	flags.DurationVar(&o.MaxQueueWait, "max-queue-wait", o.MaxQueueWait, "How long a get or a list may wait for its turn before it gets 429.")
 	flags.DurationVar(&o.RequestTimeout, "request-timeout", o.RequestTimeout, "The longest that a request other than a watch may take.")
 	flags.DurationVar(&o.ShutdownDelay, "shutdown-delay-duration", o.ShutdownDelay,

@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"runtime"
 	"time"
@@ -36,14 +37,15 @@ type turns struct {
 }
 
 func newTurns(c *Config) turns {
-	searches := c.MaxSearches
+	searches, ofOneUser := c.MaxSearches, c.MaxSearches
 	if searches == 0 {
 		searches = min(c.DatabaseConnections/2, searchesPerCPU*runtime.GOMAXPROCS(0))
+		ofOneUser = max(2, runtime.GOMAXPROCS(0))
 	}
 	halfOfCPUs := max(1, runtime.GOMAXPROCS(0)/2)
 	return turns{
-		expressions: fairness.NewQueueForEach(halfOfCPUs, queued.WithLabelValues("expression")),
-		searches:    fairness.NewQueue(searches, queued.WithLabelValues("search")),
+		expressions: fairness.NewCappedQueue(math.MaxInt, halfOfCPUs, queued.WithLabelValues("expression")),
+		searches:    fairness.NewCappedQueue(searches, ofOneUser, queued.WithLabelValues("search")),
 		gets:        fairness.NewQueue(c.DatabaseConnections*3/4, queued.WithLabelValues("get")),
 		tests:       fairness.NewQueue(halfOfCPUs, queued.WithLabelValues("watch")),
 		maxWait:     c.MaxQueueWait,

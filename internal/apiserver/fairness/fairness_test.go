@@ -122,7 +122,7 @@ func TestNoUserFillsALimit(t *testing.T) {
 
 func TestUsersWithSeatsOfTheirOwnWaitOnlyForThemselves(t *testing.T) {
 	withCrowd(t, 0, func(c *crowd) {
-		c.queue = fairness.NewQueueForEach(2, gauge())
+		c.queue = fairness.NewCappedQueue(100, 2, gauge())
 		c.arrive("aaaabbbc")
 		c.want("aabbc")
 		c.finishOldest(1)

@@ -9,7 +9,6 @@ package fairness
 import (
 	"container/list"
 	"context"
-	"math"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -44,10 +43,10 @@ func NewQueue(seats int, queued prometheus.Gauge) *Queue {
 	return &Queue{queued: queued, most: seats, free: seats, held: map[string]int{}, waiting: map[string]*line{}}
 }
 
-// NewQueueForEach returns a queue in which every user has seats of their own, and waits for nobody else.
-func NewQueueForEach(seats int, queued prometheus.Gauge) *Queue {
+// NewCappedQueue is [NewQueue] for users who may each hold only so many seats, however many are free.
+func NewCappedQueue(seats, most int, queued prometheus.Gauge) *Queue {
 	q := NewQueue(seats, queued)
-	q.free = math.MaxInt
+	q.most = most
 	return q
 }
 
