@@ -3,7 +3,6 @@ package selection
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -24,13 +23,7 @@ type Plain struct {
 func ParsePlain(resources, exclude []string) (*Plain, error) {
 	var s Plain
 	var errs []error
-	for _, text := range resources {
-		if strings.HasPrefix(strings.TrimSpace(text), "+") {
-			s.include = append(s.include, Pattern{Flag: resourcesFlag, Text: Default, keyword: Default})
-		}
-		p, err := parsePattern(resourcesFlag, text)
-		s.include, errs = append(s.include, p), append(errs, err)
-	}
+	s.include, errs = parseResources(resources)
 	for _, text := range exclude {
 		p, err := parsePattern("--exclude-resources", text)
 		s.exclude, errs = append(s.exclude, p), append(errs, err)

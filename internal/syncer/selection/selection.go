@@ -66,17 +66,23 @@ type Selection struct {
 	include, exclude []Pattern
 }
 
+// parseResources reads --resources, and returns an error or nil for each item.
+func parseResources(resources []string) (include []Pattern, errs []error) {
+	for _, text := range resources {
+		if strings.HasPrefix(strings.TrimSpace(text), "+") {
+			include = append(include, Pattern{Flag: resourcesFlag, Text: Default, keyword: Default})
+		}
+		p, err := parsePattern(resourcesFlag, text)
+		include, errs = append(include, p), append(errs, err)
+	}
+	return include, errs
+}
+
 // Parse reads the two flags, and reports everything that is wrong with them.
 func Parse(resources, exclude []string) (*Selection, error) {
 	var s Selection
 	var errs []error
-	for _, text := range resources {
-		if strings.HasPrefix(strings.TrimSpace(text), "+") {
-			s.include = append(s.include, Pattern{Flag: resourcesFlag, Text: Default, keyword: Default})
-		}
-		p, err := parsePattern(resourcesFlag, text)
-		s.include, errs = append(s.include, p), append(errs, err)
-	}
+	s.include, errs = parseResources(resources)
 	for _, text := range exclude {
 		p, err := parsePattern("--exclude-resources", text)
 		if err == nil {
