@@ -46,3 +46,6 @@ COMMENT ON COLUMN kcpedia.sync_status.phase IS
     'Listing, Live, or Stale once the stream has been failing, behind, unreported or without a syncer for 15 seconds.';
 COMMENT ON COLUMN kcpedia.sync_status.lag_seconds IS
     'The longest that a change has lately waited between being read from kcp and being committed. It grows while no syncer reports.';
+
+-- The tables of objects have been spread over the workers of Citus.
+ALTER TABLE kcpedia_store.state ADD distributed boolean NOT NULL DEFAULT false;

@@ -18,3 +18,6 @@ CREATE INDEX streams_by_res ON streams (res);
 
 ALTER TABLE streams ADD lag_seconds REAL NOT NULL DEFAULT 0;
 ALTER TABLE shards ADD reported_at DATETIME;
+
+-- Always false here. Both engines read the same columns of this table.
+ALTER TABLE state ADD distributed boolean NOT NULL DEFAULT false;
