@@ -15,11 +15,12 @@ import (
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
-func TestMain(m *testing.M) { os.Exit(postgres.Run(m)) }
+func TestMain(m *testing.M) { os.Exit(citus.Run(m)) }
 
 var (
 	widgets   = schema.GroupVersionResource{Group: "example.io", Version: "v1", Resource: "widgets"}
@@ -41,7 +42,16 @@ func newFixture(t *testing.T, dsn string) *fixture {
 	return &fixture{T: t, Seeder: storagetest.NewSeeder(t, store, "alpha"), dsn: dsn, store: store}
 }
 
+// newDSNs returns a database of each engine, or under "make test-citus" a distributed one.
 func newDSNs(t *testing.T) map[string]string {
+	t.Helper()
+	if citus.Enabled() {
+		return map[string]string{"postgres": citus.Database(t)}
+	}
+	return unmigratedDSNs(t)
+}
+
+func unmigratedDSNs(t *testing.T) map[string]string {
 	t.Helper()
 	return map[string]string{"postgres": postgres.Database(t), "sqlite": "sqlite:" + filepath.Join(t.TempDir(), "a b?#%.db")}
 }

@@ -18,7 +18,7 @@ import (
 
 func TestManyWritersMigrateAtOnceWhileReadersWait(t *testing.T) {
 	t.Parallel()
-	for name, dsn := range newDSNs(t) {
+	for name, dsn := range unmigratedDSNs(t) {
 		t.Run(name, func(t *testing.T) {
 			f := (&fixture{T: t}).reader(dsn, sqlstore.Options{})
 			f.fails(storage.ErrUnavailable, f.store.Ping(t.Context()))

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
@@ -23,7 +24,8 @@ type views struct {
 
 func onViews(t *testing.T) views {
 	t.Helper()
-	f := onPostgres(t)
+	t.Parallel()
+	f := newFixture(t, citus.DatabaseOrPlain(t))
 	return views{f, f.sql("SET search_path = kcpedia; SET jit = off")}
 }
 

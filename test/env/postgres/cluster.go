@@ -15,6 +15,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -48,6 +49,10 @@ type Options struct {
 	Settings map[string]string
 	// Files are put into the data directory by name, as server.crt must be.
 	Files map[string]string
+	// Bin is the folder that has initdb. The default is the machine's own.
+	Bin string
+	// Password is that of Superuser. The default is a random one.
+	Password string
 }
 
 // Cluster is one Postgres server with its data directory.
@@ -65,13 +70,15 @@ type Cluster struct {
 // Start creates a cluster and returns when it accepts connections. ctx bounds
 // only the start; the cluster runs until Close.
 func Start(ctx context.Context, options Options) (*Cluster, error) {
-	return start(ctx, options, rand.Text(), (*Cluster).initdb)
+	return start(ctx, options, cmp.Or(options.Password, rand.Text()), (*Cluster).initdb)
 }
 
 func start(ctx context.Context, options Options, password string, fill func(*Cluster, context.Context) error) (_ *Cluster, err error) {
-	c := &Cluster{Password: password, options: options}
-	if c.bin, err = proc.SystemProgram(ctx, "postgresql", findBinDir); err != nil {
-		return nil, err
+	c := &Cluster{Password: password, options: options, bin: options.Bin}
+	if c.bin == "" {
+		if c.bin, err = proc.SystemProgram(ctx, "postgresql", findBinDir); err != nil {
+			return nil, err
+		}
 	}
 	if c.Port, err = proc.FreePort(); err != nil {
 		return nil, err
