@@ -1,6 +1,6 @@
 // Package health holds the one rule that says how healthy an object of any kind
 // is. It reads nothing but the object, not even the clock, so its answer can be
-// stored. docs/search.md states the rule for users.
+// stored. docs/health.md states the rule for users.
 package health
 
 import (
@@ -38,8 +38,8 @@ type Status struct {
 
 const maxReason = 256
 
-// Of returns the health of an object, given as JSON. The result's text refers to
-// a copy of the whole object: clone what is to be kept for long.
+// Of returns the health of an object, given as JSON. The result's text may refer to
+// a copy of a large part of the object: clone what is to be kept for long.
 func Of(json []byte) Status {
 	status := parse(json).health()
 	if len(status.Reason) > maxReason {
@@ -50,7 +50,7 @@ func Of(json []byte) Status {
 
 func (o *object) health() Status {
 	if o.deleted.Type != gjson.Null {
-		return Status{State: Terminating, Reason: "Deleting", Since: timeOf(o.deleted)}
+		return Status{State: Terminating, Reason: "Deleting", Since: timeOf(o.deleted.Str)}
 	}
 	rule := (*object).byConvention
 	if own, ok := rulesByKind[o.kind]; ok {

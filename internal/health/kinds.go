@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/kcpedia/kcpedia/internal/jsonscan"
 )
 
 const gatewayAPI = "gateway.networking.k8s.io"
@@ -96,7 +98,7 @@ func (o *object) pod() Status {
 	starting := o.phase == "Pending"
 	return worst(stuck, o.byConditions(func(c condition) State {
 		switch {
-		case c.is("PodScheduled", "False") && c.reason == "Unschedulable":
+		case c.is("PodScheduled", "False") && c.reason.String() == "Unschedulable":
 			return Unhealthy
 		case c.is("Ready", "False") && starting:
 			return Progressing
@@ -164,7 +166,7 @@ func requiring(names ...string) func(*object) Status {
 			switch {
 			case !slices.Contains(names, c.name) || c.status == "True":
 				return ""
-			case c.status != "False" || c.reason == "Pending" || c.reason == "Installing":
+			case c.status != "False" || c.reason.String() == "Pending" || c.reason.String() == "Installing":
 				return Progressing
 			}
 			return Unhealthy
@@ -174,6 +176,6 @@ func requiring(names ...string) func(*object) Status {
 
 // route reads the conditions that each of a route's gateways has written.
 func (o *object) route() Status {
-	eachElement(o.status.Get("parents"), func(parent gjson.Result) { o.addConditions(parent.Get("conditions")) })
+	eachElement(o.status.Get("parents"), func(parent gjson.Result) { o.addConditions(jsonscan.New([]byte(parent.Get("conditions").Raw))) })
 	return requiring("Accepted", "ResolvedRefs")(o)
 }

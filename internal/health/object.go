@@ -1,19 +1,22 @@
 package health
 
 import (
+	"bytes"
 	"cmp"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/kcpedia/kcpedia/internal/jsonscan"
 )
 
 // object is the parts of an object that the rules read. A tenant's schema may put
 // anything in them, and a value of the wrong type counts as missing.
 type object struct {
-	kind                   groupKind
-	metadata, spec, status gjson.Result
-	conditions             []condition
+	kind         groupKind
+	spec, status part
+	conditions   []condition
 	// These are read of every object, and so are found in one pass.
 	created                                 time.Time
 	deleted, generation, observedGeneration gjson.Result
@@ -26,54 +29,62 @@ type groupKind struct {
 	group, kind string
 }
 
+// part is a JSON object that only some rules look into, or nil.
+type part []byte
+
+// Get returns the value at a gjson path.
+func (p part) Get(path string) gjson.Result { return gjson.GetBytes(p, path) }
+
 func parse(json []byte) *object {
-	o := &object{}
-	gjson.ParseBytes(json).ForEach(func(key, value gjson.Result) bool {
-		switch {
-		case key.Str == "apiVersion":
-			if group, _, versioned := strings.Cut(value.Str, "/"); versioned {
-				o.kind.group = group
+	o, scanner := &object{}, jsonscan.New(json)
+	scanner.Members(func(key jsonscan.Value) {
+		switch string(key.Text()) {
+		case "apiVersion":
+			if group, _, versioned := bytes.Cut(scanner.Value().Text(), []byte("/")); versioned {
+				o.kind.group = string(group)
 			}
-		case key.Str == "kind":
-			o.kind.kind = value.Str
-		case !value.IsObject():
-		case key.Str == "metadata":
-			o.metadata = value
-		case key.Str == "spec":
-			o.spec = value
-		case key.Str == "status":
-			o.status = value
+		case "kind":
+			o.kind.kind = scanner.Value().String()
+		case "metadata":
+			o.readMetadata(scanner)
+		case "spec":
+			o.spec = part(scanner.Members(func(jsonscan.Value) {}))
+		case "status":
+			o.readStatus(scanner)
 		}
-		return true
-	})
-	o.metadata.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "creationTimestamp":
-			o.created = timeOf(value)
-		case "deletionTimestamp":
-			o.deleted = value
-		case "generation":
-			o.generation = value
-		}
-		return true
-	})
-	o.status.ForEach(func(key, value gjson.Result) bool {
-		switch o.hasStatus = true; key.Str {
-		case "conditions":
-			o.addConditions(value)
-		case "observedGeneration":
-			o.observedGeneration = value
-		case "phase":
-			o.phase = value.Str
-		}
-		return true
 	})
 	return o
 }
 
+func (o *object) readMetadata(scanner *jsonscan.Scanner) {
+	scanner.Members(func(key jsonscan.Value) {
+		switch string(key.Text()) {
+		case "creationTimestamp":
+			o.created = timeOf(scanner.Value().String())
+		case "deletionTimestamp":
+			o.deleted = scanner.Value().Parse()
+		case "generation":
+			o.generation = scanner.Value().Parse()
+		}
+	})
+}
+
+func (o *object) readStatus(scanner *jsonscan.Scanner) {
+	o.status = part(scanner.Members(func(key jsonscan.Value) {
+		switch o.hasStatus = true; string(key.Text()) {
+		case "conditions":
+			o.addConditions(scanner)
+		case "observedGeneration":
+			o.observedGeneration = scanner.Value().Parse()
+		case "phase":
+			o.phase = scanner.Value().String()
+		}
+	}))
+}
+
 // timeOf reads a time to the microsecond, which is what a database keeps.
-func timeOf(value gjson.Result) time.Time {
-	parsed, err := time.Parse(time.RFC3339, value.Str)
+func timeOf(text string) time.Time {
+	parsed, err := time.Parse(time.RFC3339, text)
 	if err != nil {
 		return time.Time{}
 	}
@@ -81,8 +92,10 @@ func timeOf(value gjson.Result) time.Time {
 }
 
 type condition struct {
-	name, status, severity, reason, message string
-	since                                   time.Time
+	name, status, severity string
+	since                  time.Time
+	// These are decoded only for the condition that explains a state.
+	reason, message jsonscan.Value
 }
 
 func eachElement(list gjson.Result, visit func(gjson.Result)) {
@@ -96,27 +109,29 @@ func eachElement(list gjson.Result, visit func(gjson.Result)) {
 	}
 }
 
-func (o *object) addConditions(list gjson.Result) {
-	eachElement(list, func(element gjson.Result) {
+func (o *object) addConditions(scanner *jsonscan.Scanner) {
+	o.conditions = slices.Grow(o.conditions, 4)
+	scanner.Elements(func() {
 		var c condition
-		element.ForEach(func(key, value gjson.Result) bool {
-			switch key.Str {
+		element := scanner.Members(func(key jsonscan.Value) {
+			switch string(key.Text()) {
 			case "type":
-				c.name = value.Str
+				c.name = scanner.Value().String()
 			case "status":
-				c.status = value.Str
+				c.status = scanner.Value().String()
 			case "severity":
-				c.severity = value.Str
+				c.severity = scanner.Value().String()
 			case "reason":
-				c.reason = value.Str
+				c.reason = scanner.Value()
 			case "message":
-				c.message = value.Str
+				c.message = scanner.Value()
 			case "lastTransitionTime":
-				c.since = timeOf(value)
+				c.since = timeOf(scanner.Value().String())
 			}
-			return true
 		})
-		o.conditions = append(o.conditions, c)
+		if element != nil {
+			o.conditions = append(o.conditions, c)
+		}
 	})
 }
 
@@ -132,7 +147,7 @@ func (c condition) whenFalse() State {
 }
 
 func (c condition) explain(state State) Status {
-	return Status{State: state, Reason: cmp.Or(c.reason, c.name), Message: c.message, Since: c.since}
+	return Status{State: state, Reason: cmp.Or(c.reason.String(), c.name), Message: c.message.String(), Since: c.since}
 }
 
 // before orders conditions by time, and those with none last. Ready only sums the

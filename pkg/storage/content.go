@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/kcpedia/kcpedia/internal/jsonscan"
 )
 
 // A body starts with apiVersion, kind, metadata.name and metadata.annotations,
@@ -67,27 +68,24 @@ func NewContent(raw []byte, source ContentSource) (*Content, error) {
 	if !utf8.Valid(raw) {
 		raw = bytes.ToValidUTF8(raw, []byte("\ufffd"))
 	}
-	text := string(raw)
-	object := gjson.Parse(text)
-	if !object.IsObject() || !gjson.Valid(text) {
+	content, scanner := &Content{Cluster: source.Cluster}, jsonscan.New(raw)
+	// These have room for most objects without an allocation.
+	top, metadata, annotations := make(members, 0, 24), make(members, 0, 24), make(members, 0, 24)
+	object := scanner.Members(func(key jsonscan.Value) {
+		switch name := key.Text(); {
+		case string(name) == "apiVersion":
+			source.APIVersion = textOr(scanner.Value(), source.APIVersion)
+		case string(name) == "kind":
+			source.Kind = textOr(scanner.Value(), source.Kind)
+		case string(name) == "metadata":
+			metadata, annotations = content.readMetadata(scanner, metadata[:0], annotations[:0])
+		case !slices.Contains(source.Omit, string(name)):
+			top = append(top, key, scanner.Value())
+		}
+	})
+	if object == nil || !scanner.Valid() {
 		return nil, errors.New("the object is not a JSON object")
 	}
-
-	content := &Content{Cluster: source.Cluster}
-	var top, metadata, annotations members
-	object.ForEach(func(key, value gjson.Result) bool {
-		switch {
-		case key.Str == "apiVersion" && value.Str != "":
-			source.APIVersion = value.Str
-		case key.Str == "kind" && value.Str != "":
-			source.Kind = value.Str
-		case key.Str == "metadata":
-			metadata, annotations = content.readMetadata(value)
-		case key.Str != "apiVersion" && key.Str != "kind" && !slices.Contains(source.Omit, key.Str):
-			top = append(top, key.Raw, value.Raw)
-		}
-		return true
-	})
 	if content.Name == "" {
 		return nil, errors.New("the object has no name")
 	}
@@ -95,72 +93,74 @@ func NewContent(raw []byte, source ContentSource) (*Content, error) {
 		return nil, errors.New("the object has no " + AnnotationCluster + " annotation")
 	}
 
-	body := make([]byte, 0, top.size()+metadata.size()+annotations.size()+320)
-	body = gjson.AppendJSONString(append(body, beforeAPIVersion...), source.APIVersion)
-	body = gjson.AppendJSONString(append(body, beforeKind...), source.Kind)
-	body = gjson.AppendJSONString(append(body, beforeName...), content.Name)
-	body = gjson.AppendJSONString(append(body, beforeShard...), source.Shard)
-	body = gjson.AppendJSONString(append(body, `,"`+AnnotationSourceVersion+`":`...), content.SourceVersion)
-	body = gjson.AppendJSONString(append(body, `,"`+AnnotationCluster+`":`...), content.Cluster)
-	content.Body = top.appendAndClose(metadata.appendAndClose(annotations.appendAndClose(body)))
+	head := make([]byte, 0, 512)
+	head = gjson.AppendJSONString(append(head, beforeAPIVersion...), source.APIVersion)
+	head = gjson.AppendJSONString(append(head, beforeKind...), source.Kind)
+	head = gjson.AppendJSONString(append(head, beforeName...), content.Name)
+	head = gjson.AppendJSONString(append(head, beforeShard...), source.Shard)
+	head = gjson.AppendJSONString(append(head, `,"`+AnnotationSourceVersion+`":`...), content.SourceVersion)
+	head = gjson.AppendJSONString(append(head, `,"`+AnnotationCluster+`":`...), content.Cluster)
+	content.Body = top.appendAndClose(metadata.appendAndClose(annotations.appendAndClose(
+		append(make([]byte, 0, len(head)+annotations.size()+metadata.size()+top.size()), head...))))
 	return content, nil
 }
 
-// readMetadata fills in the content's names, and returns the members of metadata
-// and of its annotations that are stored as they came. The names are cloned so
-// that they do not keep the whole text alive.
-func (c *Content) readMetadata(object gjson.Result) (metadata, annotations members) {
-	if !object.IsObject() {
-		return nil, nil
+// textOr returns a string's text, unless that is empty or the same as the usual one.
+func textOr(value jsonscan.Value, usual string) string {
+	if text := value.Text(); len(text) > 0 && string(text) != usual {
+		return string(text)
 	}
-	object.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "managedFields":
-			c.Managers = newestManagers(value)
-		case "name":
-			c.Name = strings.Clone(value.Str)
-		case "resourceVersion":
-			c.SourceVersion = strings.Clone(value.Str)
-		case "annotations":
-			annotations = c.readAnnotations(value)
-		case "namespace":
-			c.Namespace = strings.Clone(value.Str)
-			metadata = append(metadata, key.Raw, value.Raw)
-		case "uid":
-			c.UID = strings.Clone(value.Str)
-			metadata = append(metadata, key.Raw, value.Raw)
-		default:
-			metadata = append(metadata, key.Raw, value.Raw)
+	return usual
+}
+
+// readMetadata fills in the content's names, and adds the members of metadata
+// and of its annotations that are stored as they came.
+func (c *Content) readMetadata(scanner *jsonscan.Scanner, metadata, annotations members) (_, _ members) {
+	scanner.Members(func(key jsonscan.Value) {
+		keep := func() jsonscan.Value {
+			value := scanner.Value()
+			metadata = append(metadata, key, value)
+			return value
 		}
-		return true
+		switch string(key.Text()) {
+		case "managedFields":
+			c.Managers = newestManagers(scanner)
+		case "name":
+			c.Name = scanner.Value().String()
+		case "resourceVersion":
+			c.SourceVersion = scanner.Value().String()
+		case "annotations":
+			annotations = c.readAnnotations(scanner, annotations[:0])
+		case "namespace":
+			c.Namespace = keep().String()
+		case "uid":
+			c.UID = keep().String()
+		default:
+			keep()
+		}
 	})
 	return metadata, annotations
 }
 
-func (c *Content) readAnnotations(object gjson.Result) (kept members) {
-	if !object.IsObject() {
-		return nil
-	}
-	object.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+func (c *Content) readAnnotations(scanner *jsonscan.Scanner, kept members) members {
+	scanner.Members(func(key jsonscan.Value) {
+		switch string(key.Text()) {
 		case AnnotationCluster:
-			if value.Str != "" {
-				c.Cluster = strings.Clone(value.Str)
-			}
+			c.Cluster = textOr(scanner.Value(), c.Cluster)
 		case annotationLastApplied, annotationOriginalVersion, AnnotationPath, AnnotationShard, AnnotationSourceVersion:
 		default:
-			kept = append(kept, key.Raw, value.Raw)
+			kept = append(kept, key, scanner.Value())
 		}
-		return true
 	})
 	return kept
 }
 
-// members holds the keys and values of a JSON object, in turn, as JSON text.
-type members []string
+// members holds the keys and values of a JSON object, in turn.
+type members []jsonscan.Value
 
+// size is the number of bytes that appendAndClose adds.
 func (m members) size() int {
-	size := len(m)
+	size := len(m) + 1
 	for _, text := range m {
 		size += len(text)
 	}

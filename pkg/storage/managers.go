@@ -1,37 +1,36 @@
 package storage
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/kcpedia/kcpedia/internal/jsonscan"
 )
 
 // Kubernetes allows a manager's name 128 bytes. A server with virtual storage may send anything.
 const maxManagerName, maxManagers = 128, 10
 
 // newestManagers returns, sorted, the managers of the newest entries of managedFields.
-func newestManagers(entries gjson.Result) (managers []string) {
-	var newest string
-	entries.ForEach(func(_, entry gjson.Result) bool {
-		var name, at string
-		entry.ForEach(func(key, value gjson.Result) bool {
-			switch key.Str {
+func newestManagers(scanner *jsonscan.Scanner) (managers []string) {
+	var newest []byte
+	scanner.Elements(func() {
+		var name, at []byte
+		scanner.Members(func(key jsonscan.Value) {
+			switch string(key.Text()) {
 			case "manager":
-				name = value.Str
+				name = scanner.Value().Text()
 			case "time":
-				at = value.Str
+				at = scanner.Value().Text()
 			}
-			return true
 		})
 		// Kubernetes writes these times in UTC and to the second, so they sort as text.
-		if name != "" && at > newest {
+		if len(name) > 0 && bytes.Compare(at, newest) > 0 {
 			newest, managers = at, managers[:0]
 		}
-		if name != "" && at == newest && len(managers) < maxManagers {
-			managers = append(managers, strings.Clone(strings.ToValidUTF8(name[:min(len(name), maxManagerName)], "")))
+		if len(name) > 0 && bytes.Equal(at, newest) && len(managers) < maxManagers {
+			managers = append(managers, strings.ToValidUTF8(string(name[:min(len(name), maxManagerName)]), ""))
 		}
-		return true
 	})
 	slices.Sort(managers)
 	return slices.Compact(managers)

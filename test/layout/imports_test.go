@@ -18,7 +18,7 @@ const module = "github.com/kcpedia/kcpedia/"
 // mayImport lists, for each part of the product, the other parts that it may
 // import, beside those that all may. A part is a package and all below it.
 var mayImport = map[string][]string{
-	"pkg/storage":           {"internal/nameid"},
+	"pkg/storage":           {"internal/jsonscan", "internal/nameid"},
 	"pkg/storage/sqlstore":  {"internal/match", "internal/nameid"},
 	"pkg/scheme":            nil,
 	"pkg/kubeapiserver":     {"pkg/scheme"},
@@ -28,6 +28,7 @@ var mayImport = map[string][]string{
 	"internal/changed":      nil,
 	"internal/health":       nil,
 	"internal/fulltext":     nil,
+	"internal/jsonscan":     nil,
 	"internal/sleep":        nil,
 	"internal/kcpclient":    nil,
 	"internal/nameid":       nil,
@@ -58,7 +59,7 @@ var mayImport = map[string][]string{
 	"cmd/kcpedia":       {"internal/cli"},
 }
 
-var allMayImport = []string{"pkg/storage", "internal/fieldpath", "internal/fulltext", "internal/health", "internal/kcp", "internal/reference", "internal/sleep", "internal/spelling", "internal/version"}
+var allMayImport = []string{"pkg/storage", "internal/fieldpath", "internal/fulltext", "internal/health", "internal/jsonscan", "internal/kcp", "internal/reference", "internal/sleep", "internal/spelling", "internal/version"}
 
 // confined lists the libraries that only one part may import, or none.
 var confined = map[string]string{

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -20,15 +21,22 @@ type bloom struct {
 	probes int
 }
 
-// probe returns the ith of the numbers that stand for a hash. Stored filters depend on it.
-func probe(hash uint64, i int) uint32 {
-	return uint32(mix(hash+uint64(i)*0x9e3779b97f4a7c15) >> 33)
+// probeBits is how many bits of a hash make one probe, so that a hash makes three.
+const probeBits = 21
+
+// probe returns the bit of the largest filter that the low bits of a hash stand for. Stored filters depend on it.
+func probe(hash uint64) uint32 {
+	return uint32(hash & (1<<probeBits - 1) * (8 * maxBloomBytes) >> probeBits)
 }
 
-func probesOf(hash uint64, count int) []uint32 {
+// probesOf returns the bits that [bloom.add] sets.
+func probesOf(item uint64, count int) []uint32 {
 	probes := make([]uint32, count)
 	for i := range probes {
-		probes[i] = probe(hash, i)
+		if i%3 == 0 {
+			item = mix(item + 1)
+		}
+		probes[i] = probe(item >> (i % 3 * probeBits))
 	}
 	return probes
 }
@@ -40,13 +48,22 @@ func mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// add numbers the bits as Postgres's get_bit does.
-func (b *bloom) add(hash uint64, probes int) {
-	b.probes += probes
-	for i := range probes {
-		bit := probe(hash, i) % (8 * maxBloomBytes)
-		b.bits[bit/8] |= 1 << (bit % 8)
+func (b *bloom) add(item uint64, count int) {
+	for b.probes += count; count > 0; count -= 3 {
+		item = mix(item + 1)
+		if b.set(item); count > 1 {
+			b.set(item >> probeBits)
+		}
+		if count > 2 {
+			b.set(item >> (2 * probeBits))
+		}
 	}
+}
+
+// set numbers the bits as Postgres's get_bit does.
+func (b *bloom) set(hash uint64) {
+	bit := probe(hash)
+	b.bits[bit/8] |= 1 << (bit % 8)
 }
 
 func (b *bloom) crowded() bool { return b.probes > 3*maxBloomBytes && crowded(b.bits[:]) }
@@ -65,16 +82,17 @@ func crowded(filter []byte) bool {
 
 // folded returns the smallest form of the filter that is not crowded, or else the largest.
 func (b *bloom) folded() []byte {
-	filter := append([]byte(nil), b.bits[:]...)
+	var halves [maxBloomBytes]byte
+	filter, free := b.bits[:], halves[:]
 	for len(filter) > minBloomBytes {
-		half := make([]byte, len(filter)/2)
+		half := free[:len(filter)/2]
 		for i := range half {
 			half[i] = filter[i] | filter[len(half)+i]
 		}
 		if crowded(half) {
 			break
 		}
-		filter = half
+		filter, free = half, free[len(half):]
 	}
-	return filter
+	return bytes.Clone(filter)
 }

@@ -60,7 +60,7 @@ func writeSummaries(ctx context.Context, s *session, rows []*row) error {
 		if len(next.revs) > 0 {
 			fields = append(fields, []any{res, next.revs[0], fieldSummary, next.hasRoom(), next.fields.folded(), next.revs})
 			texts = append(texts, []any{res, next.revs[0], textSummary, next.hasRoom(), next.text.folded(), next.revs})
-			next = new(summary)
+			*next = summary{}
 		}
 	}
 	err := eachBody(ctx, s, rows, func(r *row, body []byte) {

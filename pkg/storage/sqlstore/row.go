@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kcpedia/kcpedia/internal/health"
+	"github.com/kcpedia/kcpedia/internal/jsonscan"
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/internal/nameid"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -161,22 +162,29 @@ func newRow(key rowKey, body []byte, target storage.ExportRef) *row {
 	r := &row{rowKey: key, target: target, size: int32(len(body)), content: body, doc: document(body), health: healthOf(body)}
 	r.findReferences(body)
 	r.digest = digestOf(body, target)
-	gjson.GetBytes(r.doc, "metadata").ForEach(func(key, value gjson.Result) bool {
-		switch {
-		case key.Str == "uid":
-			r.uid = value.Str
-		case key.Str == "creationTimestamp":
-			r.createdAt = match.Timestamp(value.Str)
-		case key.Str == "deletionTimestamp" && value.Type != gjson.Null:
-			r.deletingSince = new(match.Timestamp(value.Str))
-		case key.Str == "labels":
-			r.labels = []byte(value.Raw)
-		case key.Str == "ownerReferences":
-			r.owners = []byte(value.Raw)
-		}
-		return true
-	})
+	if scanner := jsonscan.New(r.doc); scanner.Find("metadata") {
+		r.readMetadata(scanner)
+	}
 	return r
+}
+
+func (r *row) readMetadata(scanner *jsonscan.Scanner) {
+	scanner.Members(func(key jsonscan.Value) {
+		switch value := scanner.Value(); string(key.Text()) {
+		case "uid":
+			r.uid = value.String()
+		case "creationTimestamp":
+			r.createdAt = match.Timestamp(value.String())
+		case "deletionTimestamp":
+			if string(value) != "null" {
+				r.deletingSince = new(match.Timestamp(value.String()))
+			}
+		case "labels":
+			r.labels = value
+		case "ownerReferences":
+			r.owners = value
+		}
+	})
 }
 
 func digestOf(body []byte, target storage.ExportRef) []byte {
@@ -224,9 +232,9 @@ func term(res int64, kind, key, value string) int64 {
 
 func (r *row) terms() []int64 {
 	terms := make([]int64, 0, 8)
-	gjson.ParseBytes(r.labels).ForEach(func(key, value gjson.Result) bool {
-		terms = append(terms, term(r.res, termLabel, key.Str, value.Str))
-		return true
+	labels := jsonscan.New(r.labels)
+	labels.Members(func(key jsonscan.Value) {
+		terms = append(terms, term(r.res, termLabel, key.String(), labels.Value().String()))
 	})
 	for _, owner := range gjson.ParseBytes(r.owners).Array() {
 		terms = append(terms, term(r.res, termOwnerUID, "", owner.Get("uid").Str), term(r.res, termOwnerName, "", owner.Get("name").Str))

@@ -1,13 +1,15 @@
 package sqlstore
 
 import (
+	"bytes"
 	"slices"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
 
 	"github.com/kcpedia/kcpedia/internal/fulltext"
+	"github.com/kcpedia/kcpedia/internal/jsonscan"
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -36,13 +38,13 @@ const (
 // pathHash stands for the keys of a path. It leaves out the steps into arrays.
 type pathHash uint64
 
-func (p pathHash) key(key string) pathHash {
-	return pathHash(mix(uint64(p) ^ xxhash.Sum64String(key)))
+func (p pathHash) key(key []byte) pathHash {
+	return pathHash(mix(uint64(p) ^ xxhash.Sum64(key)))
 }
 
-func (p pathHash) value(text string) uint64 { return uint64((^p).key(text)) }
+func (p pathHash) value(text []byte) uint64 { return uint64((^p).key(text)) }
 
-var labelsPath = pathHash(0).key("metadata").key("labels")
+var labelsPath = pathHash(0).key([]byte("metadata")).key([]byte("labels"))
 
 // gram is a run of up to four bytes as a number.
 func gram(run string) uint64 {
@@ -58,79 +60,78 @@ type summary struct {
 	revs         []int64
 	fields, text bloom
 	// recent holds some of what has been added, by its hash. Objects of one kind share most of it.
-	recent [512]struct {
-		hash uint64
-		text string
-	}
+	recent [512]recentField
+}
+
+type recentField struct {
+	hash uint64
+	text []byte
+	// shared says that it has come more than once, and so keeps its place.
+	shared bool
 }
 
 func (s *summary) hasRoom() bool {
 	return len(s.revs) < summaryRows && !s.fields.crowded() && !s.text.crowded()
 }
 
-// add reads a body, which is valid JSON, in one pass. gjson would scan it again at each level.
+// add reads a body, which is valid JSON and must not change while the summary is being built.
 func (s *summary) add(rev int64, body []byte) {
 	s.revs = append(s.revs, rev)
-	type container struct {
-		path   pathHash
-		object bool
-	}
-	json, open := string(body), make([]container, 1, 16)
-	var path pathHash
-	var atKey bool
-	for i := 0; i < len(json); i++ {
-		switch within := open[len(open)-1]; json[i] {
-		case '{', '[':
-			atKey = json[i] == '{'
-			open = append(open, container{path, atKey})
-		case '}', ']':
-			open = open[:max(len(open)-1, 1)]
-		case ',':
-			path, atKey = within.path, within.object
-		case ':', ' ', '\t', '\r', '\n':
-		case '"':
-			text, length := readString(json[i:])
-			if i += length - 1; atKey {
-				path, atKey = within.path.key(text), false
-				s.addField(uint64(path), text, within.path == labelsPath)
-			} else {
-				s.addField(path.value(text), text, true)
+	s.addValue(jsonscan.New(body), 0)
+}
+
+func (s *summary) addValue(scanner *jsonscan.Scanner, path pathHash) {
+	switch scanner.Peek() {
+	case '{':
+		scanner.Members(func(quoted jsonscan.Value) {
+			key := quoted.Text()
+			inner := path.key(key)
+			if path != labelsPath {
+				key = nil // Only the keys of labels count as text.
 			}
-		default:
-			raw := json[i:]
-			raw = raw[:max(strings.IndexAny(raw, ",]} \t\r\n"), 1)]
-			if text, scalar := match.ScalarText(gjson.Parse(raw)); scalar {
-				s.addField(path.value(text), "", false)
-			}
-			i += len(raw) - 1
+			s.addField(uint64(inner), key)
+			s.addValue(scanner, inner)
+		})
+	case '[':
+		scanner.Elements(func() { s.addValue(scanner, path) })
+	case '"':
+		text := scanner.Value().Text()
+		s.addField(path.value(text), text)
+	default:
+		if text, scalar := match.ScalarText(scanner.Value().Parse()); scalar {
+			s.addField(path.value([]byte(text)), nil)
 		}
 	}
 }
 
-// readString returns the string that some JSON starts with, and its length there.
-func readString(json string) (text string, length int) {
-	if end := strings.IndexByte(json[1:], '"') + 1; end > 0 && strings.IndexByte(json[:end], '\\') < 0 {
-		return json[1:end], end + 1
-	}
-	escaped := gjson.Parse(json)
-	return escaped.Str, len(escaped.Raw)
-}
-
-func (s *summary) addField(hash uint64, text string, isText bool) {
-	if !isText {
-		text = ""
-	}
+func (s *summary) addField(hash uint64, text []byte) {
 	// The text is compared too, or a tenant could hide another's behind a colliding hash.
 	recent := &s.recent[hash%uint64(len(s.recent))]
-	if recent.hash == hash && recent.text == text {
+	if recent.hash == hash && bytes.Equal(recent.text, text) {
+		recent.shared = true
 		return
+	} else if !recent.shared {
+		recent.hash, recent.text = hash, text
 	}
-	recent.hash, recent.text = hash, text
 	s.fields.add(hash, fieldProbes)
-	for rest := fulltext.Fold(text); len(rest) >= 3; rest = rest[1:] {
-		s.text.add(gram(rest[:3]), shortRunProbes)
-		if len(rest) >= 4 {
-			s.text.add(gram(rest[:4]), longRunProbes)
+	s.addText(text)
+}
+
+// addText adds the runs of a text as [fulltext.Fold] has it, which for ASCII takes no copy.
+func (s *summary) addText(text []byte) {
+	if slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		text = []byte(fulltext.Fold(string(text)))
+	}
+	var run uint32
+	for i, c := range text {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		if run = run<<8 | uint32(c); i >= 2 {
+			s.text.add(1<<24|uint64(run&0xffffff), shortRunProbes)
+		}
+		if i >= 3 {
+			s.text.add(1<<32|uint64(run), longRunProbes)
 		}
 	}
 }
@@ -164,9 +165,9 @@ func fieldHashes(term storage.FieldTerm) (sets [][]uint64) {
 	var path pathHash
 	for _, step := range term.Path {
 		if step.Kind == storage.StepKey {
-			path = path.key(step.Key)
+			path = path.key([]byte(step.Key))
 		} else if step.Kind == storage.StepWhere && step.Value != "" {
-			sets = append(sets, valueHashes(path.key(step.Key), step.Value))
+			sets = append(sets, valueHashes(path.key([]byte(step.Key)), step.Value))
 		}
 	}
 	if term.Op == storage.FieldIn && len(term.Values) <= maxFieldValues {
@@ -181,9 +182,9 @@ func fieldHashes(term storage.FieldTerm) (sets [][]uint64) {
 
 func valueHashes(path pathHash, operands ...string) (hashes []uint64) {
 	for _, operand := range operands {
-		hashes = append(hashes, path.value(operand))
+		hashes = append(hashes, path.value([]byte(operand)))
 		if number, ok := match.ScalarText(gjson.Result{Type: gjson.Number, Raw: operand}); ok && number != operand {
-			hashes = append(hashes, path.value(number))
+			hashes = append(hashes, path.value([]byte(number)))
 		}
 	}
 	return hashes

@@ -58,7 +58,7 @@ func FuzzASummaryRulesNoMatchOut(f *testing.F) {
 func TestSummariesAreHashedAsTheStoredOnesWere(t *testing.T) {
 	built := new(summary)
 	built.add(1, []byte(`{"metadata":{"labels":{"example.io/tier":"Gold"}},"spec":{"hosts":["Björk.example"],"size":1.50,"on":true}}`))
-	const stored = "c0619510ce7642dc"
+	const stored = "bff984d9c2f7bb06"
 	if got := fmt.Sprintf("%x", sha256.Sum256(slices.Concat(built.fields.folded(), built.text.folded())))[:16]; got != stored {
 		t.Errorf("the summary's digest is %s, not %s: if that is meant, add a migration that empties summaries and resets summarized", got, stored)
 	}

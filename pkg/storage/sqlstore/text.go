@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kcpedia/kcpedia/internal/fulltext"
+	"github.com/kcpedia/kcpedia/internal/jsonscan"
 	"github.com/kcpedia/kcpedia/internal/match"
 )
 
@@ -86,7 +87,7 @@ func document(body []byte) []byte {
 				rewrite.replace(deepFrom, i, "null")
 			}
 		case c == '-' || c >= '0' && c <= '9':
-			end := i + bytes.IndexAny(body[i:], ",]} \t\r\n")
+			end := i + max(len(jsonscan.New(body[i:]).Value()), 1)
 			if depth <= maxDocumentDepth && !match.IsNumber(string(body[i:end])) {
 				rewrite.replace(i, end, "null")
 			}
@@ -116,11 +117,7 @@ var jsonEscapes = [4]string{`\u0001\u0002\u0002`, `\u0001\u0002\u0003`, `\u0001\
 
 // text reads the string whose content starts at i, and returns the index after it.
 func (r *rewriter) text(i int, rewrite bool) int {
-	for r.source[i] != '"' {
-		if r.source[i] != '\\' {
-			i++
-			continue
-		}
+	for i = jsonscan.PlainUntil(r.source, i); r.source[i] != '"'; i = jsonscan.PlainUntil(r.source, i) {
 		code, ok := r.unicodeEscape(i)
 		if !ok || !rewrite {
 			i += 2
