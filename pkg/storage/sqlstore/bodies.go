@@ -26,20 +26,21 @@ func withinBudget[T any](items []T, size func(T) int, budget int) int {
 // drops, so it need not share a snapshot with the rows.
 func readBodies(ctx context.Context, s *session, rows []*row) (map[int64][]byte, error) {
 	bodies := make(map[int64][]byte, len(rows))
-	ids := make([]int64, 0, len(rows))
+	distinct := make([]*row, 0, len(rows))
 	for _, r := range rows {
 		if _, asked := bodies[r.body]; !asked {
 			bodies[r.body] = nil
-			ids = append(ids, r.body)
+			distinct = append(distinct, r)
 		}
 	}
-	if len(ids) == 0 {
+	if len(distinct) == 0 {
 		return bodies, nil
 	}
 	var id int64
 	var body []byte
-	missing := len(ids)
-	err := s.query(ctx, "SELECT id, body FROM kcpedia_store.bodies WHERE id = ANY($1)", []any{ids}, func(found scanner) error {
+	missing := len(distinct)
+	query, args := s.byIDs("SELECT id, body FROM kcpedia_store.bodies WHERE id = ANY($1)", distinct, bodyOf)
+	err := s.query(ctx, query, args, func(found scanner) error {
 		err := found.Scan(&id, &body)
 		bodies[id] = body
 		missing--

@@ -87,30 +87,60 @@ func (c *censusStep) readEnded(ctx context.Context, head int64) error {
 }
 
 // readBegun returns the revision up to which it has read.
-func (c *censusStep) readBegun(ctx context.Context, head int64) (int64, error) {
-	begun := "kcpedia_store.objects WHERE rev > $1 AND rev <= $2"
-	if c.Limit > 0 {
-		begun += fmt.Sprint(" ORDER BY rev LIMIT ", c.Limit)
+func (c *censusStep) readBegun(ctx context.Context, head int64) (through int64, err error) {
+	if c.session.distributed {
+		return c.readBegunOnCitus(ctx, head)
 	}
-	read, through, err := c.count(ctx, begun, []any{c.After.Through, head}, 1)
+	rows := "kcpedia_store.objects WHERE rev > $1 AND rev <= $2"
+	if c.Limit > 0 {
+		rows += fmt.Sprint(" ORDER BY rev LIMIT ", c.Limit)
+	}
+	read, through, err := c.count(ctx, rows, []any{c.After.Through, head}, 1)
 	if c.Limit == 0 || read < int64(c.Limit) {
 		through = head
 	}
-	if err != nil || read == 0 || len(c.detailed) == 0 {
+	if err != nil || read == 0 {
 		return through, err
 	}
+	return through, c.putDetailed(ctx, "objects", through, "")
+}
 
+// readBegunOnCitus has the workers count, which they do only for a range. It also counts the rows that have ended after the head.
+func (c *censusStep) readBegunOnCitus(ctx context.Context, head int64) (through int64, err error) {
+	if through = head; c.Limit > 0 {
+		// The first revision in use is looked up, since millions in a row may have been skipped or replaced.
+		_, err = c.session.one(ctx, "SELECT least(rev + $2 - 1, $3) FROM kcpedia_store.objects WHERE rev > $1 ORDER BY rev LIMIT 1",
+			[]any{c.After.Through, c.Limit, head}, &through)
+	}
+	for table, current := range map[string]string{"objects": "", "history": fmt.Sprint(" AND rev_to > ", head)} {
+		var read int64
+		if err == nil {
+			read, _, err = c.count(ctx, "kcpedia_store."+table+" WHERE rev > $1 AND rev <= $2"+current, []any{c.After.Through, through}, 1)
+		}
+		if err == nil && read > 0 {
+			err = c.putDetailed(ctx, table, through, current)
+		}
+	}
+	return through, err
+}
+
+// putDetailed passes on the whole objects of the detailed resources that have begun up to a revision.
+func (c *censusStep) putDetailed(ctx context.Context, table string, through int64, moreConditions string) error {
+	if len(c.detailed) == 0 {
+		return nil
+	}
 	var rows []*row
-	query := fmt.Sprintf("SELECT %s FROM kcpedia_store.objects o WHERE o.res = ANY($1) AND %[2]s > 0 AND %[2]s > $2 AND %[2]s <= $3 AND o.preferred", servedList, byRevision("rev"))
-	err = c.session.query(ctx, query, []any{c.detailed, c.After.Through, through}, func(found scanner) error {
+	query := fmt.Sprintf("SELECT %s FROM kcpedia_store.%s o WHERE o.res = ANY($1) AND %[3]s > 0 AND %[3]s > $2 AND %[3]s <= $3 AND o.preferred%s",
+		servedList, table, byRevision("rev"), moreConditions)
+	err := c.session.query(ctx, query, []any{c.detailed, c.After.Through, through}, func(found scanner) error {
 		r := &row{}
 		rows = append(rows, r)
 		return found.Scan(r.served()...)
 	})
 	if err != nil {
-		return 0, err
+		return err
 	}
-	return through, eachBody(ctx, c.session, rows, func(r *row, body []byte) { c.handler.Put(r.object(c.resources[r.res], body)) })
+	return eachBody(ctx, c.session, rows, func(r *row, body []byte) { c.handler.Put(r.object(c.resources[r.res], body)) })
 }
 
 const tallyColumns = "res, stream, preferred, cluster, namespace, path, shard, export_cluster, export_name, target_workspace, target_name, health"

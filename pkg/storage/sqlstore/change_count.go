@@ -25,7 +25,7 @@ func (s *Store) CountChanges(ctx context.Context, query storage.ChangeCountQuery
 		}
 		counts.Revision = cmp.Or(grouping.Revision, head.Revision)
 		routes, err := []changeRoute{{}}, error(nil)
-		if len(plan.resources) == 0 || plan.through-plan.after > walkedRevisions {
+		if len(plan.resources) == 0 || session.distributed || plan.through-plan.after > walkedRevisions {
 			routes, err = plan.narrowRoutes(ctx, session)
 		}
 		for _, route := range routes {
@@ -46,13 +46,13 @@ func (s *Store) CountChanges(ctx context.Context, query storage.ChangeCountQuery
 
 // count adds the changes of one side to the totals of their groups.
 func (p *changePlan) count(ctx context.Context, s *session, side changeSide, route changeRoute, query storage.ChangeCountQuery, totals map[string]int64) error {
-	c := &changeStatement{changePlan: p, side: side}
+	c := p.newStatement(s, side, route)
 	key, err := c.groupKey(query)
 	if err != nil {
 		return err
 	}
 	from, _ := c.from(route, p.after, p.through)
-	return s.query(ctx, "SELECT o.res, CAST("+key+" AS text), count(*)"+from+" GROUP BY 1, 2", c.values, func(found scanner) error {
+	return s.query(ctx, "SELECT res, key, count(*) FROM (SELECT o.res, CAST("+key+" AS text) AS key"+from+") o GROUP BY 1, 2", c.values, func(found scanner) error {
 		var res, count int64
 		var key string
 		err := found.Scan(&res, &key, &count)

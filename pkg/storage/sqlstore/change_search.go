@@ -109,7 +109,7 @@ func (p *changePlan) findNewest(ctx context.Context, s *session, limit int) (fou
 			if after >= through || !p.wants(side) {
 				continue
 			}
-			c := &changeStatement{changePlan: p, side: side}
+			c := p.newStatement(s, side, route)
 			from, order := c.fromNewest(route, after, through, limit, len(found) == limit)
 			more, err := c.read(ctx, s, from, order, limit)
 			if err != nil {
@@ -129,7 +129,7 @@ func (p *changePlan) findNewest(ctx context.Context, s *session, limit int) (fou
 		return nil, err
 	}
 	walked, clusters := p.through, routes[0].clusters
-	if direct := p.byName || p.onPostgres && !p.canLeave && clusters != nil && len(clusters) <= fewClusters; !direct {
+	if direct := p.byName || p.onPostgres && (!p.canLeave || s.distributed) && clusters != nil && len(clusters) <= fewClusters; !direct {
 		walked = max(p.after, p.through-walkedRevisions)
 		if err := search(changeRoute{}, walked, p.through); err != nil || len(found) == limit || walked == p.after {
 			return found, err
@@ -160,17 +160,18 @@ func (c *changeStatement) read(ctx context.Context, s *session, from, order stri
 // findOldStates adds the visible rows that the changes replaced.
 func (p *changePlan) findOldStates(ctx context.Context, s *session, found []*foundChange) error {
 	byRevision := map[int64]*foundChange{}
-	var revisions []int64
+	var begun []*row
 	for _, f := range found {
 		if f.next != nil && !p.isTruncated(f) {
-			byRevision[f.revision], revisions = f, append(revisions, f.revision)
+			byRevision[f.revision], begun = f, append(begun, f.next)
 		}
 	}
-	if len(revisions) == 0 {
+	if len(begun) == 0 {
 		return nil
 	}
-	c := &changeStatement{changePlan: p}
-	query := "SELECT " + servedList + ", o.rev_to FROM kcpedia_store.history o WHERE o.rev_to = ANY(" + c.bind(revisions, "bigint[]") + ") AND " + c.visible("o")
+	query, args := s.byIDs("SELECT "+servedList+", o.rev_to FROM kcpedia_store.history o WHERE o.rev_to = ANY($1)", begun, revisionOf)
+	c := &changeStatement{params: params{values: args}, changePlan: p}
+	query += " AND " + c.visible("o")
 	return s.query(ctx, query, c.values, func(result scanner) error {
 		r := &row{}
 		err := result.Scan(r.served(&r.revTo)...)

@@ -56,6 +56,10 @@ type changeStatement struct {
 	side changeSide
 }
 
+func (p *changePlan) newStatement(s *session, side changeSide, route changeRoute) *changeStatement {
+	return &changeStatement{params: params{distributed: s.distributed, reads: route.clusters}, changePlan: p, side: side}
+}
+
 // from returns the table and conditions of the changes after one revision and
 // through another, and the expression that orders them.
 func (c *changeStatement) from(route changeRoute, after, through int64) (from, order string) {
@@ -96,7 +100,7 @@ func (c *changeStatement) indexedByCluster() bool {
 // fromNewest is from for a statement that wants only so many of the newest changes.
 // narrowed says that after is where a full page of other changes ends.
 func (c *changeStatement) fromNewest(route changeRoute, after, through int64, limit int, narrowed bool) (from, order string) {
-	if !c.onPostgres || route.clusters == nil || !c.indexedByCluster() {
+	if !c.onPostgres || c.distributed || route.clusters == nil || !c.indexedByCluster() {
 		return c.from(route, after, through)
 	}
 	revision, order := c.side.byCluster(), "o."+c.side.revision()
@@ -192,7 +196,7 @@ func changesWithState(filter storage.Filter) bool {
 // visibleState is 1 if a table has a visible row p whose column meets a condition.
 // Unlike EXISTS, it is never planned as a join, which would lose the order.
 func (c *changeStatement) visibleState(table, condition string) string {
-	return "(SELECT 1 FROM kcpedia_store." + table + " p WHERE p." + condition + " AND " + c.visible("p") + ")"
+	return "(SELECT 1 FROM kcpedia_store." + table + " p WHERE p." + condition + c.sameCluster("p") + " AND " + c.visible("p") + ")"
 }
 
 func (c *changeStatement) isAddition() string {
@@ -210,7 +214,7 @@ func (c *changeStatement) byMirror() string {
 		// The object is new only to this version, which has become the preferred one.
 		causes = append(causes, and(c.resourceIn("o.res + 0", c.versioned), c.isAddition(), `(SELECT 1 FROM kcpedia_store.history p WHERE `+
 			c.resourceIn("p.res", c.versioned)+` AND p.res <> o.res AND p.cluster = o.cluster AND p.namespace = o.namespace AND p.name = o.name
-			AND p.uid = o.uid AND p.preferred AND NOT p.deleted AND p.rev + 0 < o.rev LIMIT 1) IS NOT NULL`))
+			AND p.uid = o.uid AND p.preferred AND NOT p.deleted AND p.rev + 0 < o.rev`+c.sameCluster("p")+` LIMIT 1) IS NOT NULL`))
 	}
 	return or(causes...)
 }

@@ -64,13 +64,15 @@ func (set changeSet) read(ctx context.Context, s *session, table, revisionColumn
 // changeSides are the places where a revision shows.
 var changeSides = []struct{ table, column string }{{"objects", "rev"}, {"history", "rev"}, {"history", "rev_to"}}
 
-func (set changeSet) sorted() []*change {
-	return slices.SortedFunc(maps.Values(set), func(a, b *change) int { return cmp.Compare(a.revision, b.revision) })
+// through returns, in order, the changes up to a revision.
+func (set changeSet) through(revision int64) []*change {
+	sorted := slices.SortedFunc(maps.Values(set), func(a, b *change) int { return cmp.Compare(a.revision, b.revision) })
+	return slices.DeleteFunc(sorted, func(c *change) bool { return c.revision > revision })
 }
 
 // page returns as many of the changes up to a revision as fit the budget.
 func (set changeSet) page(ctx context.Context, s *session, through int64, names map[int64]schema.GroupVersionResource) (storage.ChangePage, error) {
-	changes := slices.DeleteFunc(set.sorted(), func(c *change) bool { return c.revision > through })
+	changes := set.through(through)
 	loaded, err := loadChanges(ctx, s, changes, names)
 	if err == nil && len(loaded) < len(changes) {
 		through = loaded[len(loaded)-1].Revision
@@ -141,13 +143,14 @@ func (s *Store) History(ctx context.Context, key storage.Key, limit int) (histor
 		for _, side := range changeSides {
 			condition, args := "o.res = $1 AND o.cluster = $2 AND o.namespace = $3 AND o.name = $4", []any{res, stored.cluster, stored.namespace, stored.name}
 			if side.table == "history" {
-				condition, args = condition+" AND o.rev_to + 0 > $5 ORDER BY o.rev_to DESC LIMIT $6", append(args, head.Oldest, limit)
+				// On Citus, the newest of these may have ended after the head.
+				condition, args = condition+" AND o.rev_to + 0 > $5 AND o.rev + 0 <= $6 ORDER BY o.rev_to DESC LIMIT $7", append(args, head.Oldest, head.Revision, limit+1)
 			}
 			if _, err := set.read(ctx, session, side.table, side.column, condition, args...); err != nil {
 				return err
 			}
 		}
-		changes := set.sorted()
+		changes := set.through(head.Revision)
 		slices.Reverse(changes)
 		history, err = loadChanges(ctx, session, changes[:min(limit, len(changes))], map[int64]schema.GroupVersionResource{res: key.Resource})
 		for i := range history {

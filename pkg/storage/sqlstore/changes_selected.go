@@ -110,21 +110,51 @@ func (c *changeSelection) inClusters(ctx context.Context, s *session, after int6
 	return column[int64](ctx, s, fmt.Sprintf("SELECT * FROM (%s) o ORDER BY 1 LIMIT %d", strings.Join(queries, " UNION ALL "), 2*changesPerPage), p.values...)
 }
 
+// onCitus returns at least the first page of the selected revisions after one, up to head.
+func (c *changeSelection) onCitus(ctx context.Context, s *session, after, head int64) ([]int64, error) {
+	p := &params{}
+	conditions := append(c.engine.rowConditions(p, c.filter), "o.res = ANY("+p.bind(c.resources, "bigint[]")+")")
+	if c.confined {
+		conditions = append(conditions, p.oneOf("o.cluster", c.clusters))
+	}
+	from, to := p.bind(after, "bigint"), p.bind(head, "bigint")
+	var queries []string
+	for _, side := range changeSides {
+		revision := "o." + side.column
+		if len(c.resources) == 1 {
+			revision = byRevision(side.column)
+		}
+		queries = append(queries, fmt.Sprintf("SELECT %[1]s FROM kcpedia_store.%[2]s o WHERE %[1]s > %[3]s AND %[1]s <= %[4]s AND %[5]s ORDER BY 1 LIMIT %[6]d",
+			revision, side.table, from, to, and(conditions...), changesPerPage))
+	}
+	return column[int64](ctx, s, unionAll(queries), p.values...)
+}
+
+// inRuns returns, in no order, selected revisions after one that are complete up to through.
+func (c *changeSelection) inRuns(ctx context.Context, s *session, after, head int64) (revisions []int64, through int64, err error) {
+	revisions, through, err = c.inRun(ctx, s, after, head, shortRun)
+	if err != nil || through == head || len(revisions) >= fewMatches {
+		return revisions, through, err
+	}
+	var more []int64
+	if c.confined {
+		more, err = c.inClusters(ctx, s, through)
+		through = head
+	} else {
+		more, through, err = c.inRun(ctx, s, through, head, longRun)
+	}
+	return append(revisions, more...), through, err
+}
+
 // revisions returns, in order, all the selected ones after a revision and up to through.
 func (c *changeSelection) revisions(ctx context.Context, s *session, after, head int64) (revisions []int64, through int64, err error) {
 	if len(c.resources) == 0 || c.confined && len(c.clusters) == 0 {
 		return nil, head, nil
 	}
-	revisions, through, err = c.inRun(ctx, s, after, head, shortRun)
-	if err == nil && through < head && len(revisions) < fewMatches {
-		var more []int64
-		if c.confined {
-			more, err = c.inClusters(ctx, s, through)
-			through = head
-		} else {
-			more, through, err = c.inRun(ctx, s, through, head, longRun)
-		}
-		revisions = append(revisions, more...)
+	if through = head; s.distributed {
+		revisions, err = c.onCitus(ctx, s, after, head)
+	} else {
+		revisions, through, err = c.inRuns(ctx, s, after, head)
 	}
 	slices.Sort(revisions)
 	if revisions = slices.Compact(revisions); len(revisions) >= changesPerPage {
@@ -146,7 +176,12 @@ func (s *Store) SelectedChanges(ctx context.Context, after int64, sources []stor
 		}
 		set := changeSet{}
 		for _, side := range changeSides {
-			if _, err := set.read(ctx, session, side.table, side.column, "o."+side.column+" = ANY($1)", revisions); err != nil {
+			p := &params{}
+			condition := "o." + side.column + " = ANY(" + p.bind(revisions, "bigint[]") + ")"
+			if session.distributed && selection.confined {
+				condition += " AND " + p.oneOf("o.cluster", selection.clusters)
+			}
+			if _, err := set.read(ctx, session, side.table, side.column, condition, p.values...); err != nil {
 				return page, err
 			}
 		}

@@ -12,6 +12,9 @@ var _ storage.Deriver = (*Store)(nil)
 
 // Derive implements [storage.Deriver].
 func (s *Store) Derive(ctx context.Context) error {
+	if s.distributed.Load() {
+		return nil // Citus has no summaries, and no row without its health.
+	}
 	steps := []func(context.Context) (more bool, err error){s.fillHealth}
 	if s.engine.indexed() {
 		steps = append(steps, s.summarizeNewRows, (&summaryMerger{store: s}).step)
@@ -25,7 +28,7 @@ func (s *Store) Derive(ctx context.Context) error {
 			more = more || again
 		}
 	}
-	if errors.Is(err, storage.ErrExpired) {
+	if errors.Is(err, storage.ErrExpired) || errors.Is(err, errNewlyDistributed) {
 		// A row was trimmed between finding it and reading its body. The next call will not find it.
 		return nil
 	}
@@ -37,8 +40,9 @@ func (s *Store) Derive(ctx context.Context) error {
 func (s *Store) deriving(ctx context.Context, work func(*session) error) error {
 	return s.update(ctx, func(session *session) error {
 		var format int64
-		_, err := session.one(ctx, "SELECT format FROM kcpedia_store.state", nil, &format)
-		if err := cmp.Or(err, s.checkFormat(format)); err != nil {
+		var distributed bool
+		_, err := session.one(ctx, "SELECT format, distributed FROM kcpedia_store.state", nil, &format, &distributed)
+		if err := cmp.Or(err, s.checkFormat(format), s.checkDistributed(session, distributed)); err != nil {
 			return err
 		}
 		return work(session)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 
-	"gorm.io/gorm"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -21,13 +20,21 @@ const duplicateRev = 0
 // queueDuplicates finds the shards on which there is a duplicate of one of the clusters.
 func (s *session) queueDuplicates(clusters []string) sets.Set[shardCluster] {
 	duplicates := sets.New[shardCluster]()
-	s.queueQuery(`SELECT s.shard, c.cluster FROM kcpedia_store.superseded_copies c JOIN kcpedia_store.streams s ON s.id = c.stream
-		WHERE c.res = $1 AND c.cluster = ANY($2) AND c.rev = $3`, []any{logicalClustersID, clusters, duplicateRev}, func(found scanner) error {
-		var at shardCluster
-		err := found.Scan(&at.shard, &at.cluster)
-		duplicates.Insert(at)
+	// These are not joined, because on Citus only one of the tables is on the workers.
+	shards := map[int64]string{}
+	s.queueQuery("SELECT id, shard FROM kcpedia_store.streams WHERE res = $1", []any{logicalClustersID}, func(found scanner) error {
+		var from stream
+		err := found.Scan(&from.ID, &from.Shard)
+		shards[from.ID] = from.Shard
 		return err
 	})
+	s.queueQuery("SELECT stream, cluster FROM kcpedia_store.superseded_copies WHERE res = $1 AND cluster = ANY($2) AND rev = $3",
+		[]any{logicalClustersID, clusters, duplicateRev}, func(found scanner) error {
+			var c supersededCopy
+			err := found.Scan(&c.Stream, &c.Cluster)
+			duplicates.Insert(shardCluster{shards[c.Stream], c.Cluster})
+			return err
+		})
 	return duplicates
 }
 
@@ -54,9 +61,7 @@ func (w *writeTx) updateDuplicates(ctx context.Context, changed sets.Set[shardCl
 		if err := w.flush(ctx); err != nil {
 			return err
 		}
-		var streams []stream
-		err := w.orm(ctx).Where("shard = ? AND res <> ?", at.shard, logicalClustersID).
-			Where("EXISTS (?) OR EXISTS (?)", w.ownedIn(ctx, "objects", at.cluster), w.ownedIn(ctx, "superseded_copies", at.cluster)).Find(&streams).Error
+		streams, err := w.streamsIn(ctx, at)
 		if err != nil {
 			return err
 		}
@@ -76,9 +81,17 @@ func (w *writeTx) updateDuplicates(ctx context.Context, changed sets.Set[shardCl
 	return nil
 }
 
-// ownedIn selects what the outer query's stream has in a cluster.
-func (s *session) ownedIn(ctx context.Context, table, cluster string) *gorm.DB {
-	return s.orm(ctx).Raw("SELECT 1 FROM "+s.root.NamingStrategy.TableName(table)+" o WHERE o.res = streams.res AND o.cluster = ? AND o.stream = streams.id", cluster)
+// streamsIn returns those of a shard that have something other than its LogicalCluster in a cluster.
+func (s *session) streamsIn(ctx context.Context, at shardCluster) (occupying []stream, err error) {
+	var streams []stream
+	if err := s.orm(ctx).Find(&streams, "shard = ? AND res <> ?", at.shard, logicalClustersID).Error; err != nil {
+		return nil, err
+	}
+	for _, from := range streams {
+		s.queueOwnedKeys(from.Res, from.ID, at.cluster, rowKey{}, 1, func(rowKey) { occupying = append(occupying, from) })
+	}
+	err = s.sendQueued(ctx)
+	return occupying, err
 }
 
 // reapplyCluster deletes each object that a stream has in a cluster and puts it
@@ -115,7 +128,7 @@ func (w *writeTx) reapplyCluster(ctx context.Context, from stream, cluster strin
 func (s *session) queueCopy(from stream, key rowKey, yield func(*row)) {
 	const where = " WHERE o.res = $1 AND o.cluster = $2 AND o.namespace = $3 AND o.name = $4 AND o.stream = $5"
 	s.queueQuery("SELECT o.body, o.target_workspace, o.target_name FROM kcpedia_store.superseded_copies o"+where+
-		" UNION ALL SELECT b.body, o.target_workspace, o.target_name FROM kcpedia_store.objects o JOIN kcpedia_store.bodies b ON b.id = o.body"+where,
+		" UNION ALL SELECT b.body, o.target_workspace, o.target_name FROM kcpedia_store.objects o JOIN kcpedia_store.bodies b ON b.id = o.body"+s.inCluster("b", "o.cluster")+where,
 		[]any{from.Res, key.cluster, key.namespace, key.name, from.ID}, func(found scanner) error {
 			var body []byte
 			var target storage.ExportRef

@@ -31,13 +31,16 @@ type engine interface {
 	statements(conn *sql.Conn) statements
 	// queueBeginRead has the next round trip start a snapshot in which ORDER BY follows an index if it can.
 	queueBeginRead(s *session)
-	// beginWrite starts a transaction on behalf of the leases whose tokens start
+	// queueBeginWrite has it start a transaction on behalf of the leases whose tokens start
 	// with a part of token, or of none if that is empty.
-	beginWrite(ctx context.Context, s *session, token string) error
+	queueBeginWrite(s *session, token string)
+	// queueWriteLock has it share the write lock and lock some streams or, if those are nil, hold
+	// that lock alone. asked is given the time before it waits.
+	queueWriteLock(s *session, streams []int64, asked *time.Time)
 	// singleWriter says that any write transaction shuts out all others.
 	singleWriter() bool
-	// forUpdate is the clause that locks the rows of a SELECT until commit.
-	forUpdate() string
+	// forUpdate is the clause that locks a table's rows in a SELECT until commit.
+	forUpdate(table string) string
 	// clock returns the database's time, and its epoch: a text that changes
 	// whenever commits may have been lost.
 	clock(ctx context.Context, s *session) (now time.Time, epoch string, err error)
@@ -48,8 +51,8 @@ type engine interface {
 	// endStalledWriters ends the transactions of writers whose leases have run out.
 	endStalledWriters(ctx context.Context, s *session) error
 
-	// commit commits a transaction that took revisions, and wakes the listeners.
-	commit(ctx context.Context, s *session) error
+	// commit commits, reads the clock, and wakes the listeners if the transaction took revisions.
+	commit(ctx context.Context, s *session, revised bool, ended *time.Time) error
 	// listen calls wake after commits, as far as it can tell, until ctx ends.
 	listen(ctx context.Context, wake func())
 

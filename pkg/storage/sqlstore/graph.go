@@ -51,7 +51,7 @@ func (g *graph) trimmed(resource schema.GroupVersionResource) bool {
 
 // tables returns those that hold the snapshot's rows.
 func (g *graph) tables() []string {
-	if g.revision == g.head.Revision {
+	if g.revision == g.head.Revision && !g.head.distributed {
 		return []string{"objects"}
 	}
 	return []string{"objects", "history"}
@@ -59,6 +59,9 @@ func (g *graph) tables() []string {
 
 // Complete goes by health, which a row gains together with its references.
 func (g *graph) Complete(ctx context.Context) (bool, error) {
+	if g.head.distributed {
+		return true, nil // Distribute has seen to that.
+	}
 	for _, table := range g.tables() {
 		// ORDER BY keeps the planner on the index of such rows.
 		lacking, err := g.session.one(ctx, "SELECT 1 FROM kcpedia_store."+table+" WHERE health = '' ORDER BY rev LIMIT 1", nil, new(int))

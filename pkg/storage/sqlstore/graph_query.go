@@ -33,7 +33,7 @@ func (g *graph) newQuery() *graphQuery {
 
 // inSnapshot holds for a table's rows that are part of the graph.
 func (q *graphQuery) inSnapshot(table string) string {
-	if q.revision == q.head.Revision {
+	if len(q.tables()) == 1 {
 		return "o.preferred"
 	}
 	revision := q.shared("\x00revision", q.revision, "bigint")
@@ -124,6 +124,16 @@ func (q *graphQuery) atEachOnPostgres(positions []position, where func(table str
 		res[i], clusters[i], namespaces[i], names[i] = at.res, at.cluster, at.namespace, at.name
 	}
 	order := fmt.Sprintf("o.namespace, o.name LIMIT %d", limit)
+	keys := fmt.Sprintf("unnest(%s, %s, %s, %s) WITH ORDINALITY k (res, cluster, namespace, name, ordinal)",
+		q.bind(res, "bigint[]"), q.bind(clusters, "text[]"), q.bind(namespaces, "text[]"), q.bind(names, "text[]"))
+	if q.head.distributed {
+		var parts []string
+		for _, table := range q.tables() {
+			parts = append(parts, fmt.Sprintf("SELECT k.ordinal, %s FROM %s, kcpedia_store.%s o WHERE %s AND %s ORDER BY k.ordinal, %s",
+				nodeList, keys, table, where(table), q.oneOf("o.cluster", intersect(nil, false, clusters)), order))
+		}
+		return fmt.Sprintf("SELECT %s FROM (%s) o ORDER BY o.ordinal, %s", nodeList, unionAll(parts), order)
+	}
 	first := func(from, conditions string) string {
 		return "SELECT " + nodeList + " FROM " + from + " o WHERE " + conditions + " ORDER BY " + order
 	}
@@ -146,6 +156,5 @@ func (q *graphQuery) atEachOnPostgres(positions []position, where func(table str
 	if len(q.tables()) > 1 {
 		parts = append(parts, first("kcpedia_store.history", where("history")))
 	}
-	return fmt.Sprintf("SELECT %s FROM unnest(%s, %s, %s, %s) WITH ORDINALITY k (res, cluster, namespace, name, ordinal), %sLATERAL (%s) o ORDER BY k.ordinal, %s",
-		nodeList, q.bind(res, "bigint[]"), q.bind(clusters, "text[]"), q.bind(namespaces, "text[]"), q.bind(names, "text[]"), size, unionAll(parts), order)
+	return fmt.Sprintf("SELECT %s FROM %s, %sLATERAL (%s) o ORDER BY k.ordinal, %s", nodeList, keys, size, unionAll(parts), order)
 }

@@ -101,12 +101,17 @@ func (l *listing) findPass(ctx context.Context, wanted int64, first, counting bo
 		l.epoch = head.epoch
 		return rows, total, err
 	}
-	err = l.store.readReached(ctx, l.revision, func(session *session, head bounds) error {
+	err = l.readAgain(ctx, func(session *session, head bounds) error {
 		l.setSnapshot(head)
 		l.epoch = head.epoch
 		return find(session, l.search)
-	}, sourceResources(l.sources)...)
+	})
 	return rows, total, err
+}
+
+// readAgain reads from the list's snapshot after its first pass. work may be called more than once.
+func (l *listing) readAgain(ctx context.Context, work func(*session, bounds) error) error {
+	return againIfRebalanced(func() error { return l.store.readReached(ctx, l.revision, work, sourceResources(l.sources)...) })
 }
 
 func rowSize(r *row) int { return int(r.size) }
@@ -127,10 +132,10 @@ func (l *listing) yieldPass(ctx context.Context, rows []*row) error {
 		}
 		next := later[:min(passRows(), len(later))]
 		later = later[len(next):]
-		err := l.store.readReached(ctx, l.revision, func(session *session, _ bounds) (err error) {
+		err := l.readAgain(ctx, func(session *session, _ bounds) (err error) {
 			rows, err = readRows(ctx, session, next)
 			return err
-		}, sourceResources(l.sources)...)
+		})
 		if err != nil {
 			return l.store.wrapError(ctx, "list", err)
 		}
@@ -205,7 +210,7 @@ func (l *listing) readContent(ctx context.Context, rows []*row) error {
 	err := l.store.connected(ctx, read)
 	if errors.Is(err, storage.ErrExpired) {
 		// A body is missing because it has been trimmed, or because this standby is behind.
-		err = l.store.readReached(ctx, l.revision, func(session *session, _ bounds) error { return read(session) }, sourceResources(l.sources)...)
+		err = l.readAgain(ctx, func(session *session, _ bounds) error { return read(session) })
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func (s *Store) BeginList(ctx context.Context, held storage.Lease, part storage.
 	id := part.Stream.ID()
 	var occupied bool
 	return s.wrapError(ctx, "begin a list of "+describePart(part), s.submit(ctx, &request{
-		held: &held,
+		held: &held, streams: []int64{id},
 		load: func(w *writeTx) {
 			w.wantStream(id)
 			if occupied = part.Cluster == ""; !occupied {
@@ -151,7 +151,7 @@ type listEnd struct {
 func (s *listEnd) request(ops []op, apply func(context.Context, *writeTx) error) *request {
 	of := newResource(s.part.Stream.Resource)
 	return &request{
-		held: &s.held, bulk: len(ops) > 0, rows: len(ops),
+		held: &s.held, streams: []int64{s.Stream}, bulk: len(ops) > 0, rows: len(ops),
 		prepare: treeWork(of, ops, nil, nil),
 		load: func(w *writeTx) {
 			w.wantStream(s.Stream)

@@ -13,7 +13,8 @@ import (
 
 // A stream owns the keys that it has put. While a workspace moves, a key has two
 // owners: one's content is served, and the other's is kept as a superseded copy,
-// which is served again if the first deletes the key.
+// which is served again if the first deletes the key. Only a commit that is alone
+// may change such copies, since two streams decide on them.
 
 // op puts a row under a key or, with no row, deletes the stream's copy of the key.
 type op struct {
@@ -168,6 +169,9 @@ func (a *opApplier) serve(next *row, from *stream) {
 }
 
 func (a *opApplier) keepCopy(ctx context.Context, r *row, rev int64) error {
+	if !a.alone() {
+		return errNotAlone
+	}
 	c := supersededCopy{
 		Res: a.from.Res, Cluster: r.cluster, Namespace: r.namespace, Name: r.name, Stream: r.stream, Rev: rev,
 		Digest: r.digest, Body: r.content, TargetWorkspace: r.target.Workspace, TargetName: r.target.Name,
@@ -177,12 +181,15 @@ func (a *opApplier) keepCopy(ctx context.Context, r *row, rev int64) error {
 		return a.orm(ctx).Create(&c).Error
 	}
 	a.queue(`INSERT INTO kcpedia_store.superseded_copies (res, cluster, namespace, name, stream, rev, digest, target_workspace, target_name, body)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, (SELECT body FROM kcpedia_store.bodies WHERE id = $10))`,
+		SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, body FROM kcpedia_store.bodies b WHERE id = $10`+a.inCluster("b", "$2"),
 		c.Res, c.Cluster, c.Namespace, c.Name, c.Stream, c.Rev, c.Digest, c.TargetWorkspace, c.TargetName, r.body)
 	return nil
 }
 
 func (a *opApplier) dropCopy(ctx context.Context, key rowKey, stream int64) error {
+	if !a.alone() {
+		return errNotAlone
+	}
 	a.superseded[key] = slices.DeleteFunc(a.superseded[key], func(c supersededCopy) bool { return c.Stream == stream })
 	return a.whereCopy(ctx, a.from.Res, key, stream).Delete(&supersededCopy{}).Error
 }

@@ -63,12 +63,23 @@ func trimSchemas(ctx context.Context, s *session) error {
 			covered.Insert(formsOf(stored)...)
 		}
 	}
-	occupied, err := column[int64](ctx, s, "SELECT r.id FROM kcpedia_store.resources r WHERE "+hasRowsOfResource("history")+" OR "+hasRowsOfResource("objects"))
-	if err != nil {
+	occupied := map[int64]bool{}
+	for _, stored := range unserved {
+		for _, f := range formsOf(stored) {
+			if _, asked := occupied[f.res]; !asked && !covered.Has(f) {
+				occupied[f.res] = false
+				s.queueQuery(firstOfResource("objects")+" UNION ALL "+firstOfResource("history"), []any{f.res}, func(scanner) error {
+					occupied[f.res] = true
+					return nil
+				})
+			}
+		}
+	}
+	if err := s.sendQueued(ctx); err != nil {
 		return err
 	}
 	for _, stored := range unserved {
-		if forms := formsOf(stored); slices.ContainsFunc(forms, func(f form) bool { return !covered.Has(f) && slices.Contains(occupied, f.res) }) {
+		if forms := formsOf(stored); slices.ContainsFunc(forms, func(f form) bool { return !covered.Has(f) && occupied[f.res] }) {
 			covered.Insert(forms...)
 			unwanted.Delete(stored.ID)
 		}
@@ -81,8 +92,8 @@ func trimSchemas(ctx context.Context, s *session) error {
 	return nil
 }
 
-func hasRowsOfResource(table string) string {
-	return "(SELECT 1 FROM kcpedia_store." + table + " o WHERE o.res = r.id ORDER BY o.cluster, o.namespace, o.name LIMIT 1) IS NOT NULL"
+func firstOfResource(table string) string {
+	return "SELECT 1 FROM (SELECT cluster FROM kcpedia_store." + table + " WHERE res = $1 ORDER BY cluster, namespace, name LIMIT 1) " + table
 }
 
 // LastWorkspace implements [storage.PastReader]. The tree keeps a cluster for as long as any row is in it.

@@ -17,6 +17,8 @@ type statement struct {
 	each func(scanner) error
 	// affected, unless nil, is given the number of rows that were changed.
 	affected *int64
+	// warned, unless nil, is set if Postgres gives a warning.
+	warned *bool
 	// fromORM says that the query and args are already in the engine's own form.
 	fromORM bool
 
@@ -29,6 +31,8 @@ type statement struct {
 type lookup struct {
 	table, columns string
 	key            []keyColumn
+	// distributed says that the table is spread over the workers of Citus, by the column cluster of the key.
+	distributed bool
 }
 
 // keyColumn holds one part of every key, as either integers or texts.
@@ -60,7 +64,7 @@ func (s *session) queueQuery(query string, args []any, each func(scanner) error)
 
 func (s *session) queueLookup(table, columns string, key []keyColumn, each func(scanner) error) {
 	if key[0].len() > 0 {
-		s.queued = append(s.queued, statement{lookup: &lookup{table, columns, key}, each: each})
+		s.queued = append(s.queued, statement{lookup: &lookup{table, columns, key, s.distributed && (table == "objects" || table == "superseded_copies")}, each: each})
 	}
 }
 

@@ -22,7 +22,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/sleep"
 )
 
-// writerName starts the application_name of a transaction that holds the revision lock.
+// writerName starts the application_name of a transaction that writes under leases.
 const writerName = "kcpedia writer "
 
 // postgres keeps no state in a server session, neither settings nor prepared
@@ -86,8 +86,9 @@ func (p *postgres) awaitClosed() {
 
 func (*postgres) dialect() goose.Dialect { return goose.DialectPostgres }
 func (*postgres) singleWriter() bool     { return false }
-func (*postgres) forUpdate() string      { return " FOR UPDATE" }
 func (*postgres) indexed() bool          { return true }
+
+func (*postgres) forUpdate(table string) string { return " FOR UPDATE OF " + table }
 
 func (*postgres) statements(conn *sql.Conn) statements { return postgresStatements{conn} }
 
@@ -99,6 +100,9 @@ func (*postgres) analyze(ctx context.Context, s *session) error {
 
 func (p *postgres) queueBeginRead(s *session) {
 	s.queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+	// A query would take the snapshot first, and only then wait for whoever is changing the tables.
+	s.queue("LOCK TABLE kcpedia_store.state IN ACCESS SHARE MODE")
+	s.queueCitusSettings()
 	for _, setting := range p.readSettings {
 		s.queue("SET LOCAL " + setting)
 	}
@@ -106,17 +110,25 @@ func (p *postgres) queueBeginRead(s *session) {
 	if p.db.Stats().InUse > 1 {
 		s.queue("SET LOCAL max_parallel_workers_per_gather = 0")
 	}
+	if s.distributed {
+		s.queued = append(s.queued, readPlacements(&s.placements))
+	}
 }
 
-func (*postgres) beginWrite(ctx context.Context, s *session, token string) error {
-	// A stalled writer must not hold the others up, and readers must not see a commit that a crash can undo.
-	err := s.run(ctx, `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s';
-		SET LOCAL jit = off; SET LOCAL enable_seqscan = off;
-		SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'`)
-	if err != nil || token == "" {
-		return err
+// durableCommit keeps readers from seeing a commit that a crash can undo.
+const durableCommit = "SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'"
+
+func (*postgres) queueBeginWrite(s *session, token string) {
+	s.queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+	// A stalled writer must not hold the others up.
+	s.queue("SET LOCAL idle_in_transaction_session_timeout = '10s'")
+	s.queue(durableCommit)
+	if token != "" {
+		s.queue("SELECT set_config('application_name', $1, true)", writerName+token)
 	}
-	return s.run(ctx, "SELECT set_config('application_name', $1, true)", writerName+token)
+	s.queueCitusSettings()
+	s.queue("SET LOCAL jit = off")
+	s.queue("SET LOCAL enable_seqscan = off")
 }
 
 // clock returns an epoch that changes with a restart, a failover, a restore from a dump,
@@ -141,9 +153,15 @@ func (*postgres) endStalledWriters(ctx context.Context, s *session) error {
 		writerName, tokenPrefix)
 }
 
-func (*postgres) commit(ctx context.Context, s *session) error {
-	s.queue("NOTIFY kcpedia")
-	return s.run(ctx, "COMMIT")
+func (*postgres) commit(ctx context.Context, s *session, revised bool, ended *time.Time) error {
+	if revised {
+		s.queue("NOTIFY kcpedia")
+	}
+	return s.sendQueued(ctx, statement{query: "COMMIT"}, readClock(ended))
+}
+
+func readClock(now *time.Time) statement {
+	return statement{query: "SELECT clock_timestamp()", each: func(found scanner) error { return found.Scan(now) }}
 }
 
 // errCannotListen means that the server is a standby, which refuses LISTEN, or a

@@ -19,6 +19,9 @@ type params struct {
 	values []any
 	// named has the placeholder of each text, so that sources with the same filter share them.
 	named map[string]string
+	// distributed says that the statement is for Citus. reads, unless empty, has the only clusters that it reads.
+	distributed bool
+	reads       []string
 }
 
 func (p *params) bind(value any, sqlType string) string {
@@ -104,7 +107,7 @@ func compileFilter(p *params, filter storage.Filter) *filterSQL {
 	f.sets("o.name", filter.Names)
 	for _, text := range filter.NameContains {
 		f.add(fmt.Sprintf(`strpos(CASE WHEN octet_length(o.name) <= %d THEN o.name
-			ELSE (SELECT doc->'metadata'->>'name' FROM kcpedia_store.bodies WHERE id = o.body) END, %s) > 0`, maxKeyText, f.text(escape(text))))
+			ELSE (SELECT doc->'metadata'->>'name' FROM kcpedia_store.bodies n WHERE n.id = o.body%s) END, %s) > 0`, maxKeyText, f.sameCluster("n"), f.text(escape(text))))
 	}
 	if filter.PreferredOnly {
 		f.add("o.preferred")

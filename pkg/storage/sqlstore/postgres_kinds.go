@@ -14,7 +14,8 @@ import (
 
 // Planning a subquery takes longer than reading a small resource. So in a search of
 // several resources, those with the same filter share one, which runs once for each
-// row r of an array of them. It does without statistics and hints.
+// row r of an array of them. It does without statistics and hints. On Citus it is
+// a join that reads all their rows, so only small resources share.
 const (
 	// minSharing is the fewest sources for which their sizes are worth looking up.
 	minSharing = 3
@@ -53,7 +54,7 @@ func groupSources(ctx context.Context, s *session, q search) ([]*sourcePlan, err
 	var own, shared []*sourcePlan
 	for i, k := range kinds {
 		source := q.sources[k.rank]
-		if len(kinds) < minSharing || k.objects > smallResource && (i < alwaysPlanned || narrows(source)) {
+		if len(kinds) < minSharing || k.objects > smallResource && (i < alwaysPlanned || narrows(source) || q.distributed) {
 			own = append(own, &sourcePlan{Source: source, q: q, kinds: []*kind{k}, hints: newHints(source)})
 			continue
 		}
@@ -197,15 +198,23 @@ func widenShares(plans []*sourcePlan, page []*row, limit int) (widened bool) {
 
 // forEachKind runs a query for each of the plan's kinds, and adds the column rank.
 func (s *sourceSQL) forEachKind(query string) string {
-	if !s.sharing {
+	switch {
+	case !s.sharing:
 		return fmt.Sprintf("SELECT *, %d AS rank FROM (%s) o", s.kinds[0].rank, query)
+	case s.distributed:
+		return query // It has joined the kinds itself.
 	}
 	// OFFSET 0 keeps the planner from turning the loop into a join that reads every resource.
-	return fmt.Sprintf("SELECT o.*, r.rank FROM unnest(%s, %s, %s, %s) r (res, rank, most, resource), LATERAL (SELECT * FROM (%s) o OFFSET 0) o",
+	return fmt.Sprintf("SELECT o.*, r.rank FROM %s, LATERAL (SELECT * FROM (%s) o OFFSET 0) o", s.kindRows(), query)
+}
+
+// kindRows gives the plan's kinds as r.
+func (s *sourceSQL) kindRows() string {
+	return fmt.Sprintf("unnest(%s, %s, %s, %s) r (res, rank, most, resource)",
 		s.bind(ofKinds(s.kinds, func(k *kind) int64 { return k.id }), "bigint[]"),
 		s.bind(ofKinds(s.kinds, func(k *kind) int { return k.rank }), "int[]"),
 		s.bind(ofKinds(s.kinds, func(k *kind) int { return k.most }), "int[]"),
-		s.bind(ofKinds(s.kinds, (*kind).groupKey), "text[]"), query)
+		s.bind(ofKinds(s.kinds, (*kind).groupKey), "text[]"))
 }
 
 // groupKey is the key that its objects are counted under by resource.

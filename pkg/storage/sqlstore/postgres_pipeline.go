@@ -7,6 +7,7 @@ import (
 	"database/sql/driver"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -155,6 +156,10 @@ func readResults(conn *pgx.Conn, statements []statement, began copyStart) (failu
 				*affected = pgconn.NewCommandTag(string(message.CommandTag)).RowsAffected()
 			}
 			statements = statements[1:]
+		case *pgproto3.NoticeResponse:
+			if len(statements) > 0 && statements[0].warned != nil {
+				*statements[0].warned = true
+			}
 		case *pgproto3.ErrorResponse:
 			reach()
 			if message.Code == leaseLostCode {
@@ -319,6 +324,12 @@ func postgresLookup(l *lookup) (query string, args []any) {
 			arrays, args = append(arrays, fmt.Sprintf("$%d::bigint[]", i+1)), append(args, column.integers)
 		}
 		names, matches = append(names, column.name), append(matches, "o."+column.name+" = k."+column.name)
+	}
+	if l.distributed {
+		// Citus cannot loop over the keys. It sends them all to the workers that have their clusters.
+		clusters := slices.Compact(slices.Sorted(slices.Values(l.key[slices.Index(names, "cluster")].texts)))
+		return fmt.Sprintf("SELECT %s FROM kcpedia_store.%s o WHERE cluster = ANY($%d::text[]) AND (%s) IN (SELECT * FROM unnest(%s))",
+			l.columns, l.table, len(args)+1, strings.Join(names, ", "), strings.Join(arrays, ", ")), append(args, clusters)
 	}
 	// OFFSET 0 keeps this one probe of the index for each key, whatever the statistics say.
 	return fmt.Sprintf("SELECT o.* FROM unnest(%s) k (%s), LATERAL (SELECT %s FROM kcpedia_store.%s o WHERE %s OFFSET 0) o",

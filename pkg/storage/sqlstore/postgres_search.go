@@ -45,10 +45,13 @@ func (e *postgres) planSources(ctx context.Context, s *session, q search) ([]*so
 		if plan.confined && len(plan.clusters) == 0 {
 			continue
 		}
-		if plan.sharing && len(plan.clusters) > 1 && len(plan.clusters)*len(plan.kinds) > plan.rowsRead(math.MaxInt) {
+		if plan.sharing && !q.distributed && len(plan.clusters) > 1 && len(plan.clusters)*len(plan.kinds) > plan.rowsRead(math.MaxInt) {
 			plan.tested, plan.clusters, plan.confined = plan.clusters, nil, false
 		}
 		plans = append(plans, plan)
+	}
+	if q.distributed {
+		return plans, nil // Citus has no summaries, and no row without its health.
 	}
 	if plans, err = narrowByContent(ctx, s, plans); err == nil && filtersByHealth(plans) {
 		err = readUnfilledHealth(ctx, s, plans)
@@ -101,7 +104,7 @@ func (plan *sourcePlan) shouldWalk(ctx context.Context, s *session, limit int) (
 	if _, indexed := orderIndex(plan.q.order); !indexed {
 		return false, nil
 	}
-	if plan.candidates != nil && (plan.candidates.few || plan.sharing) || plan.sharing && plan.hints.onRow() {
+	if plan.candidates != nil && (plan.candidates.few || plan.sharing) || plan.sharing && (plan.hints.onRow() || plan.q.distributed) {
 		return false, nil
 	}
 	if plan.sharing {
@@ -114,30 +117,37 @@ func (plan *sourcePlan) shouldWalk(ctx context.Context, s *session, limit int) (
 
 	// Outside the order of keys, being in one of the clusters is a test like any other.
 	unconfined := *plan
-	unconfined.confined = plan.confined && len(plan.q.order) == 0
+	unconfined.confined = plan.confined && (len(plan.q.order) == 0 || plan.q.distributed)
 	source := unconfined.compile(&params{})
 	conditions := source.conditions
 	if plan.confined && !unconfined.confined {
 		conditions = append(conditions, source.oneOf("o.cluster", plan.clusters))
 	}
-	selected, joins := selectSorted(source.sorts)+", o.created_at, o.labels, o.owners, o.health", ""
-	if source.sortJoins != "" {
-		joins = source.joins()
-	}
-	rows := source.walk(selected, joins, nil, strconv.Itoa(probeRows))
-	if source.readsDoc {
-		rows = "(" + rows + ") o" + joinDoc
-	} else {
-		rows = "(" + rows + ") o"
-	}
+	rows, matches := source.probe(and(conditions...))
 	var tried, matched, total float64
 	_, err := s.one(ctx, fmt.Sprintf("SELECT count(*)::float8, (count(*) FILTER (WHERE %s))::float8, (%s) FROM %s",
-		and(conditions...), plan.size(), rows), source.values, &tried, &matched, &total)
+		matches, plan.size(), rows), source.values, &tried, &matched, &total)
 	if err != nil || tried < probeRows {
 		return true, err
 	}
 	// At a share p, a walk reads limit/p rows and a gather p*total, at about twice the cost each.
 	return matched >= 2 && (!narrow || matched/tried >= math.Sqrt(float64(limit)/(2*max(total, 1)))), nil
+}
+
+// probe returns the first rows of a walk as o, and what holds for those that meet a condition.
+func (s *sourceSQL) probe(condition string) (rows, matches string) {
+	selected, joins, limit := selectSorted(s.sorts), "", strconv.Itoa(probeRows)
+	if s.sortJoins != "" || s.distributed {
+		joins = s.joins()
+	}
+	if s.distributed {
+		// The rows are on the coordinator by the time they are counted, and their bodies are not.
+		return "(" + s.walk(selected+", "+condition+" AS matches", joins, nil, limit) + ") o", "o.matches"
+	}
+	if rows = "(" + s.walk(selected+", o.created_at, o.labels, o.owners, o.health", joins, nil, limit) + ") o"; s.readsDoc {
+		rows += joinDoc
+	}
+	return rows, condition
 }
 
 // size selects the number of objects that the source's resource has.
@@ -211,7 +221,7 @@ func (e *postgres) groups(ctx context.Context, s *session, q search, by storage.
 	if err != nil || len(plans) == 0 {
 		return nil, err
 	}
-	if by.GroupBy == storage.GroupByHealth {
+	if by.GroupBy == storage.GroupByHealth && !q.distributed {
 		if err := readUnfilledHealth(ctx, s, plans); err != nil {
 			return nil, err
 		}
@@ -221,11 +231,19 @@ func (e *postgres) groups(ctx context.Context, s *session, q search, by storage.
 	for i, plan := range plans {
 		source := plan.compile(p)
 		key, joins := source.groupKey(by)
-		keys[i] = source.forEachKind(source.all("SELECT ("+key+`) COLLATE "C" AS key`, joins))
+		if selected := "SELECT (" + key + `) COLLATE "C" AS key`; q.distributed {
+			keys[i] = source.groupsOnCitus(selected, joins)
+		} else {
+			keys[i] = source.forEachKind(source.all(selected, joins))
+		}
 	}
-	query := "SELECT key, count(*) AS n FROM (" + unionAll(keys) + ") keys GROUP BY key"
+	count := "count(*)"
+	if q.distributed {
+		count = "sum(n)::bigint"
+	}
+	query := "SELECT key, " + count + " AS n FROM (" + unionAll(keys) + ") keys GROUP BY key"
 	if by.After != nil {
-		query += fmt.Sprintf(" HAVING count(*) < %[1]s OR count(*) = %[1]s AND key > %s", p.bind(by.After.Count, "bigint"), p.text(escape(by.After.Key)))
+		query += fmt.Sprintf(" HAVING %[1]s < %[2]s OR %[1]s = %[2]s AND key > %s", count, p.bind(by.After.Count, "bigint"), p.text(escape(by.After.Key)))
 	}
 	// With sorts priced as they are, the planner can group in parallel.
 	s.queue("SET LOCAL enable_sort = on")

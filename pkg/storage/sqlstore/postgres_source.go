@@ -45,6 +45,7 @@ type sourceSQL struct {
 }
 
 func (plan *sourcePlan) compile(p *params) *sourceSQL {
+	p.distributed, p.reads = plan.q.distributed, plan.clusters
 	s := &sourceSQL{filterSQL: compileFilter(p, plan.Filter), sourcePlan: plan}
 	s.sorts, s.sortJoins = s.sortColumns(plan.q.order)
 	if plan.tested != nil {
@@ -74,8 +75,19 @@ func (plan *sourcePlan) compile(p *params) *sourceSQL {
 const joinDoc = " CROSS JOIN LATERAL (SELECT doc FROM kcpedia_store.bodies WHERE id = o.body OFFSET 0) b"
 
 func (s *sourceSQL) joins() string {
-	if s.readsDoc {
-		return joinDoc + s.sortJoins
+	switch {
+	case !s.readsDoc:
+		return s.moreJoins()
+	case s.distributed:
+		return " JOIN kcpedia_store.bodies b ON b.id = o.body" + s.sameCluster("b") + s.moreJoins()
+	}
+	return joinDoc + s.moreJoins()
+}
+
+// moreJoins are those that follow the body's.
+func (s *sourceSQL) moreJoins() string {
+	if s.sharing && s.distributed {
+		return s.sortJoins + " CROSS JOIN " + s.kindRows()
 	}
 	return s.sortJoins
 }
@@ -129,7 +141,7 @@ func (s *sourceSQL) inRange() []string {
 
 // walk reads rows in the order of an index until limit of them meet the conditions.
 func (s *sourceSQL) walk(selected, joins string, conditions []string, limit string) string {
-	if len(s.sorts) > 0 || !s.confined || len(s.clusters) == 1 {
+	if len(s.sorts) > 0 || !s.confined || len(s.clusters) == 1 || s.distributed {
 		index, _ := orderIndex(s.q.order)
 		return fmt.Sprintf("%s FROM kcpedia_store.objects o%s WHERE %s%s LIMIT %s",
 			selected, joins, and(slices.Concat(s.inRange(), conditions, []string{index})...), orderBy(s.sorts), limit)
@@ -156,7 +168,7 @@ func (s *sourceSQL) gather(selected, moreJoins string) string {
 	if len(s.hints.documents) > 0 || s.readsDoc && !s.hints.onRow() {
 		// A plain join lets the planner start from the bodies.
 		joins = ` JOIN kcpedia_store.bodies b
-			ON (b.id, b.res, b.cluster, b.namespace, b.name) = (o.body, o.res, o.cluster, o.namespace, o.name)` + s.sortJoins
+			ON (b.id, b.res, b.cluster, b.namespace, b.name) = (o.body, o.res, o.cluster, o.namespace, o.name)` + s.moreJoins()
 	}
 	return selected + " FROM kcpedia_store.objects o" + joins + moreJoins +
 		" WHERE " + and(slices.Concat(s.inRange(), s.hints.conditions(s.params), s.conditions)...)
@@ -169,8 +181,10 @@ const recentChanges = 20_000
 // replaced reads the rows of the snapshot that have since been replaced.
 func (s *sourceSQL) replaced(selected, moreJoins string, more ...string) string {
 	from := "kcpedia_store.history o"
-	switch {
-	case s.q.head-s.q.revision <= recentChanges:
+	switch recent := s.q.head-s.q.revision <= recentChanges; {
+	case recent && s.distributed:
+		more = append(more, byRevision("rev_to")+" > "+s.revision())
+	case recent:
 		from = fmt.Sprintf("(SELECT * FROM kcpedia_store.history o WHERE %s AND %[2]s > %[3]s ORDER BY %[2]s OFFSET 0) o",
 			s.ofResource(), byRevision("rev_to"), s.revision())
 	case s.inRevisionOrder():
@@ -195,7 +209,9 @@ func (s *sourceSQL) inRevisionOrder() bool {
 // page reads at least the first rows that match, in no order.
 func (s *sourceSQL) page(rows int) string {
 	limit := strconv.Itoa(rows)
-	if s.sharing {
+	if s.distributed {
+		return s.pageOnCitus(limit)
+	} else if s.sharing {
 		limit = "r.most"
 	}
 	selected := selectSorted(s.sorts)
@@ -205,11 +221,7 @@ func (s *sourceSQL) page(rows int) string {
 	}
 	var current string
 	if s.walks {
-		conditions := s.conditions
-		if s.oneName() {
-			conditions = append(slices.Clone(conditions), useNameIndex)
-		}
-		current = s.walk(selected, s.joins(), conditions, limit)
+		current = s.walkPage(selected, limit)
 	} else {
 		current = first(s.gather(selected, ""))
 	}
@@ -224,6 +236,14 @@ func (s *sourceSQL) page(rows int) string {
 		bound = []string{fmt.Sprintf("%s <= coalesce((SELECT max(rev) FROM page HAVING count(*) = %s), %s)", byRevision("rev"), limit, s.revision())}
 	}
 	return "WITH page AS MATERIALIZED (" + current + ") SELECT * FROM page UNION ALL (" + first(s.replaced(selected, "", bound...)) + ")"
+}
+
+func (s *sourceSQL) walkPage(selected, limit string) string {
+	conditions := s.conditions
+	if s.oneName() {
+		conditions = append(slices.Clone(conditions), useNameIndex)
+	}
+	return s.walk(selected, s.joins(), conditions, limit)
 }
 
 // oneName says that the filter asks for one name, which the index of names gives in the order of keys.

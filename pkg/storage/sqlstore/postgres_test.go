@@ -2,7 +2,6 @@ package sqlstore_test
 
 import (
 	"context"
-	"errors"
 	"io"
 	"testing"
 	"time"
@@ -58,28 +57,6 @@ func (f *fixture) reader(dsn string, options sqlstore.Options) *fixture {
 	f.must(err)
 	f.Cleanup(func() { _ = store.Close() })
 	return &fixture{T: f.T, dsn: dsn, store: store}
-}
-
-func TestAWriterCannotOvertakeOneWithAnEarlierRevision(t *testing.T) {
-	slow := onPostgres(t)
-	fast := storagetest.Open(t, slow.dsn)
-	beta := storagetest.NewSeeder(t, fast, "beta")
-	slowBatch := storage.Batch{Part: slow.Open(widgets), Checkpoint: "1", Ops: []storage.Op{{Content: slow.Content("c", widget("slow", "1"))}}}
-	fastBatch := storage.Batch{Part: beta.Open(widgets), Ops: []storage.Op{{Content: beta.Content("d", widget("fast", "1"))}}}
-
-	// The slow writer stops at its checkpoint, after it has taken its revision.
-	gate := slow.sql("BEGIN; LOCK kcpedia_store.checkpoints")
-	results := make(chan error, 2)
-	go func() { results <- slow.store.Apply(t.Context(), slow.Lease, slowBatch) }()
-	slow.awaitSessions("wait_event_type = 'Lock'", 1)
-	go func() { results <- fast.Apply(t.Context(), beta.Lease, fastBatch) }()
-	slow.awaitSessions("wait_event_type = 'Lock'", 2)
-
-	listed, page := slow.list(storage.Query{Sources: everything(widgets)})
-	equal(t, "objects listed", len(listed), 0)
-	slow.must(gate.Close(t.Context()))
-	slow.must(errors.Join(<-results, <-results))
-	slow.wantChanges(page.Revision, "- > c/slow=1", "- > d/fast=1")
 }
 
 func TestAWriterPausedInACopyBlocksOthersOnlyUntilItsLeaseEnds(t *testing.T) {

@@ -35,19 +35,21 @@ const commitTimeout = time.Minute
 type request struct {
 	// held is the lease that the request needs, or nil.
 	held *storage.Lease
+	// streams, unless nil, are the only ones whose rows it writes, so its commit may share the write lock.
+	streams []int64
 	// bulk marks work that gives way to live events, such as a page of a list.
 	bulk        bool
 	rows, bytes int
 
 	// prepare changes the workspace tree or the catalog. It runs under the tree
-	// lock and before the revision lock, so its round trips hold up no batch.
+	// lock and before the write lock, so its round trips hold up no batch.
 	// A request that has it shares its commit with no other.
 	prepare func(context.Context, *writeTx) error
-	// load says what to read along with the revision lock.
+	// load says what to read along with the write lock.
 	load func(*writeTx)
 	// check refuses the request, and not the commit. It must change nothing.
 	check func(*writeTx) error
-	// apply queues the writes. Without it, the revision lock is not taken.
+	// apply queues the writes. Without it, the write lock is not taken.
 	apply func(context.Context, *writeTx) error
 
 	ctx  context.Context
@@ -107,7 +109,7 @@ func (s *Store) drain(q *requestQueue) {
 	}
 }
 
-// write runs work in a commit of its own, under both locks.
+// write runs work in a commit of its own, alone and under the tree lock.
 func (s *Store) write(ctx context.Context, held *storage.Lease, work func(context.Context, *writeTx) error) error {
 	return s.submit(ctx, &request{held: held, prepare: func(context.Context, *writeTx) error { return nil }, apply: work})
 }

@@ -244,24 +244,6 @@ func TestAnEmptyShardCostsTheSameInAFleetOfAnySize(t *testing.T) {
 	}
 }
 
-func TestAnObjectWrittenWhileItsPathChangesGetsTheNewOne(t *testing.T) {
-	f := onPostgres(t)
-	put := f.applying(f.Seeder, f.batch(f.Seeder, widgets, widget("a", "1")))
-	link := f.batch(f.Seeder, storagetest.Workspaces)
-	link.Ops = []storage.Op{{Content: f.Content("root", `{"metadata":{"name":"org"}}`)}}
-	link.Ops[0].Content.Child = "c"
-
-	// The link finds the cluster empty, and then waits for the lock behind the object.
-	start, gate, results := f.head().Revision, f.sql("BEGIN; SELECT FROM kcpedia_store.state FOR UPDATE"), make(chan error, 2)
-	for i, write := range []func() error{put, f.applying(f.Seeder, link)} {
-		go func() { results <- write() }()
-		f.awaitSessions("wait_event_type = 'Lock'", i+1)
-	}
-	f.must(gate.Close(t.Context()))
-	f.must(errors.Join(<-results, <-results))
-	f.wantChanges(start, "- > c/a=1", "c/a=1 > root:org/a=1")
-}
-
 func TestALargeMoveIsWrittenInPagesAndFinishedAfterAFailure(t *testing.T) {
 	onBothEngines(t, func(f *fixture) {
 		objects := make([]string, 2010)

@@ -32,15 +32,20 @@ type bounds struct {
 	// epoch is that of the last commit, and format that of the last migration.
 	epoch  string
 	format int64
+	// distributed says that the workers of Citus may have later revisions than this.
+	distributed bool
 }
 
 // read runs work on one snapshot of the database, after checking that the
 // snapshot can answer for a revision, unless that is 0. It must be able to for the
 // given resources or, with none given, for all.
 func (s *Store) read(ctx context.Context, revision int64, work func(*session, bounds) error, resources ...schema.GroupVersionResource) error {
-	return s.transaction(ctx, func(session *session) error {
+	err := s.transaction(ctx, func(session *session) error {
 		s.engine.queueBeginRead(session)
 		head, err := s.readHead(ctx, session)
+		if err == nil {
+			err = s.checkDistributed(session, head.distributed)
+		}
 		if err == nil {
 			err = head.check(ctx, session, revision, resources...)
 		}
@@ -52,6 +57,10 @@ func (s *Store) read(ctx context.Context, revision int64, work func(*session, bo
 		}
 		return session.endRead(ctx)
 	})
+	if errors.Is(err, errNewlyDistributed) {
+		return s.read(ctx, revision, work, resources...)
+	}
+	return err
 }
 
 // readReached is read for a revision that another connection has already shown.
@@ -78,12 +87,15 @@ func (s *Store) readReached(ctx context.Context, revision int64, work func(*sess
 }
 
 func (s *Store) queueHead(session *session, head *bounds) {
-	session.queueQuery("SELECT format, epoch, revision, oldest, catalog, watchable_from, coalesce(earliest, oldest), rewritten FROM kcpedia_store.state", nil,
-		func(found scanner) error {
-			err := found.Scan(&head.format, &head.epoch, &head.Revision, &head.Oldest, &head.Catalog, &head.watchableFrom, &head.earliest, &head.rewritten)
+	const query = "SELECT format, epoch, revision, oldest, catalog, watchable_from, coalesce(earliest, oldest), rewritten, distributed FROM kcpedia_store.state"
+	session.queueQuery(query, nil, func(found scanner) error {
+		err := found.Scan(&head.format, &head.epoch, &head.Revision, &head.Oldest, &head.Catalog, &head.watchableFrom, &head.earliest, &head.rewritten, &head.distributed)
+		if err == nil {
 			s.newestSeen.Store(head.Revision)
-			return err
-		})
+			s.distributed.Store(head.distributed)
+		}
+		return err
+	})
 }
 
 func (s *Store) readHead(ctx context.Context, session *session) (head bounds, err error) {
@@ -175,33 +187,10 @@ func (s *Store) RevisionAt(ctx context.Context, at time.Time) (revision int64, e
 
 // revisionAt returns 0 for a time before every commit that is kept.
 func revisionAt(ctx context.Context, s *session, at time.Time) (revision int64, err error) {
-	_, err = s.one(ctx, "SELECT rev FROM kcpedia_store.commits WHERE changed_at <= $1 ORDER BY changed_at DESC, rev DESC LIMIT 1",
-		[]any{at.Truncate(time.Microsecond)}, &revision)
+	// On Citus, the newest commits may not be published yet.
+	_, err = s.one(ctx, `SELECT rev FROM kcpedia_store.commits WHERE changed_at <= $1 AND rev + 0 <= (SELECT revision FROM kcpedia_store.state)
+		ORDER BY changed_at DESC, rev DESC LIMIT 1`, []any{at.Truncate(time.Microsecond)}, &revision)
 	return revision, err
-}
-
-var getQuery = "SELECT " + servedList + `, (SELECT b.body FROM kcpedia_store.bodies b WHERE b.id = o.body)
-	FROM kcpedia_store.objects o WHERE o.res = $1 AND o.cluster = $2 AND o.namespace = $3 AND o.name = $4`
-
-// Get implements [storage.Reader].
-func (s *Store) Get(ctx context.Context, key storage.Key) (*storage.Object, error) {
-	var r row
-	stored := newRowKey(key.Cluster, key.Namespace, key.Name)
-	err := s.connected(ctx, func(session *session) error {
-		found, err := session.one(ctx, getQuery, []any{resourceID(key.Resource), stored.cluster, stored.namespace, stored.name}, r.served(&r.content)...)
-		if err == nil && !found {
-			return storage.ErrNotFound
-		}
-		return err
-	})
-	if err != nil {
-		return nil, s.wrapError(ctx, "get "+describeKey(key), err)
-	}
-	return r.object(key.Resource, r.content), nil
-}
-
-func describeKey(key storage.Key) string {
-	return fmt.Sprintf("%s %q in cluster %q", key.Resource.GroupResource(), key.Name, key.Cluster)
 }
 
 const pollInterval = 100 * time.Millisecond

@@ -5,7 +5,7 @@ import (
 	"context"
 )
 
-// searchWork runs a search that has been given its snapshot. It may be called twice,
+// searchWork runs a search that has been given its snapshot. It may be called again,
 // and what it has found counts only if no error is returned.
 type searchWork func(*session, search) error
 
@@ -18,17 +18,20 @@ func (s *Store) readSearch(ctx context.Context, q search, work searchWork) (head
 	if q.revision != 0 {
 		guessed.head = s.newestSeen.Load()
 	}
-	if behind := guessed.head - q.revision; behind >= 0 && behind <= recentChanges {
+	if behind := guessed.head - q.revision; behind >= 0 && behind <= recentChanges && !s.distributed.Load() {
 		head, err = s.searchBeforeHead(ctx, guessed, work)
-		if missedChanges := q.revision != 0 && behind == 0 && head.Revision > q.revision; !missedChanges {
+		if missedChanges := q.revision != 0 && behind == 0 && head.Revision > q.revision; !missedChanges && !head.distributed {
 			return head, err
 		}
 	}
-	err = s.read(ctx, q.revision, func(session *session, read bounds) error {
-		head = read
-		q.setSnapshot(head)
-		return work(session, q)
-	}, sourceResources(q.sources)...)
+	err = againIfRebalanced(func() error {
+		return s.read(ctx, q.revision, func(session *session, read bounds) error {
+			head = read
+			snapshot := q
+			snapshot.setSnapshot(head)
+			return work(session, snapshot)
+		}, sourceResources(q.sources)...)
+	})
 	return head, err
 }
 

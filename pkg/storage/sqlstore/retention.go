@@ -181,6 +181,10 @@ func (s *Store) trimResources(ctx context.Context) error {
 	due := map[int64]int64{}
 	err := s.read(ctx, 0, func(session *session, _ bounds) error {
 		query := "SELECT b.res, b.oldest FROM kcpedia_store.resource_bounds b WHERE (" + expired("b.res", "b.oldest") + " LIMIT 1) IS NOT NULL"
+		if session.distributed {
+			// Citus cannot ask that of each, so every resource is tried that is kept for less than the longest.
+			query = "SELECT res, oldest FROM kcpedia_store.resource_bounds WHERE oldest > (SELECT earliest FROM kcpedia_store.state)"
+		}
 		return session.query(ctx, query, nil, func(found scanner) error {
 			var res, oldest int64
 			err := found.Scan(&res, &oldest)
@@ -210,22 +214,41 @@ func (s *Store) trimResources(ctx context.Context) error {
 // kept. Otherwise one quiet resource that is kept for months would keep every commit
 // of the busy ones. Such a time then gives an earlier revision, with the same objects.
 func (s *Store) thinCommits(ctx context.Context, after, before int64) error {
-	var unused string
-	for _, side := range changeSides {
-		unused += fmt.Sprintf(` AND (SELECT o.%[2]s FROM kcpedia_store.%[1]s o WHERE o.%[2]s > c.previous AND o.%[2]s <= c.rev ORDER BY o.%[2]s LIMIT 1) IS NULL`,
-			side.table, side.column)
-	}
 	return s.inSteps(ctx, func(session *session) (int64, error) {
 		page, err := column[int64](ctx, session, "SELECT rev FROM kcpedia_store.commits WHERE rev > $1 AND rev < $2 ORDER BY rev LIMIT $3", after, before, trimStep)
 		if err != nil || len(page) == 0 {
 			return 0, err
 		}
-		forgotten, err := column[int64](ctx, session, `SELECT c.rev FROM (SELECT rev, coalesce(lag(rev) OVER (ORDER BY rev), $1) AS previous
-			FROM kcpedia_store.commits WHERE rev > $1 AND rev <= $2) c WHERE c.rev NOT IN (SELECT oldest FROM kcpedia_store.history_bounds)`+unused,
-			after, page[len(page)-1])
+		forgotten, err := unusedCommits(ctx, session, after, page)
 		if after = page[len(page)-1]; err == nil && len(forgotten) > 0 {
 			err = session.run(ctx, "DELETE FROM kcpedia_store.commits WHERE rev = ANY($1)", forgotten)
 		}
 		return int64(len(page)), err
 	})
+}
+
+// unusedCommits returns those of the commits after a revision that no row and no bound needs.
+func unusedCommits(ctx context.Context, s *session, after int64, commits []int64) ([]int64, error) {
+	query := `SELECT c.rev FROM (SELECT rev, coalesce(lag(rev) OVER (ORDER BY rev), $1) AS previous
+		FROM kcpedia_store.commits WHERE rev > $1 AND rev <= $2) c WHERE c.rev NOT IN (SELECT oldest FROM kcpedia_store.history_bounds)`
+	args := []any{after, commits[len(commits)-1]}
+	var used []int64
+	for _, side := range changeSides {
+		if !s.distributed {
+			query += fmt.Sprintf(` AND (SELECT o.%[2]s FROM kcpedia_store.%[1]s o WHERE o.%[2]s > c.previous AND o.%[2]s <= c.rev ORDER BY o.%[2]s LIMIT 1) IS NULL`,
+				side.table, side.column)
+			continue
+		}
+		// Citus cannot ask that of each commit, so the workers say which commit each of their rows is from.
+		places, err := column[int](ctx, s, fmt.Sprintf("SELECT DISTINCT width_bucket(%[2]s - 1, $3::bigint[]) FROM kcpedia_store.%[1]s WHERE %[2]s > $1 AND %[2]s <= $2",
+			side.table, side.column), append(args, commits)...)
+		if err != nil {
+			return nil, err
+		}
+		for _, place := range places {
+			used = append(used, commits[place])
+		}
+	}
+	unused, err := column[int64](ctx, s, query, args...)
+	return slices.DeleteFunc(unused, func(commit int64) bool { return slices.Contains(used, commit) }), err
 }

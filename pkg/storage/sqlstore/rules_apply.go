@@ -171,7 +171,7 @@ func (p *rulePass) writeObjects(ctx context.Context, page []rewrite) error {
 					revised++
 				} else if next.size == served.size {
 					served.digest = next.digest
-					w.queue("UPDATE kcpedia_store.objects SET digest = $1 WHERE rev = $2", next.digest, served.rev)
+					w.queue("UPDATE kcpedia_store.objects SET digest = $1 WHERE rev = $2 AND cluster = $3", next.digest, served.rev, served.cluster)
 				}
 			}
 			return nil
@@ -218,32 +218,50 @@ func (p *rulePass) rewriteHistory(ctx context.Context) error {
 			}
 		})
 		if err == nil && len(page) > 0 {
-			err = p.store.submit(ctx, &request{bulk: true, rows: len(page), bytes: bodyBudget, apply: func(_ context.Context, w *writeTx) error {
-				for _, r := range page {
-					w.rewriteState(r.old, r.next)
-				}
-				through := page[len(page)-1].old.revTo
-				w.queue("UPDATE kcpedia_store.resources SET rewritten = $1 WHERE id = $2 AND rewritten < $1", through, p.Res)
-				w.queue("UPDATE kcpedia_store.state SET rewritten = $1 WHERE rewritten < $1", through)
-				return nil
-			}})
+			err = p.writeHistory(ctx, page)
 			p.PastStates += len(page)
 		}
 	}
 	return err
 }
 
+// writeHistory has watches refuse the states first. On Citus, one that has been let in could otherwise still read them rewritten.
+func (p *rulePass) writeHistory(ctx context.Context, page []rewrite) error {
+	err := p.store.submit(ctx, &request{apply: func(_ context.Context, w *writeTx) error {
+		through := page[len(page)-1].old.revTo
+		w.queue("UPDATE kcpedia_store.resources SET rewritten = $1 WHERE id = $2 AND rewritten < $1", through, p.Res)
+		w.queue("UPDATE kcpedia_store.state SET rewritten = $1 WHERE rewritten < $1", through)
+		return nil
+	}})
+	if err == nil {
+		err = p.store.awaitReaders(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return p.store.submit(ctx, &request{bulk: true, rows: len(page), bytes: bodyBudget, apply: func(_ context.Context, w *writeTx) error {
+		for _, r := range page {
+			w.rewriteState(r.old, r.next)
+		}
+		return nil
+	}})
+}
+
 // rewriteState replaces all that a past state has from its content, other than what no rule may drop.
 // The sizes keep a pass that is behind another from putting back what that one has dropped.
 func (w *writeTx) rewriteState(old, next *row) {
 	const (
-		state = "UPDATE kcpedia_store.history SET size = $1, digest = $2, health = $3, health_reason = $4, health_since = $5, refs = %s WHERE rev = $7 AND size = $8"
-		body  = "UPDATE kcpedia_store.bodies SET body = $1%s WHERE id = $2 AND length(body) = $3"
+		state = `UPDATE kcpedia_store.history SET size = $1, digest = $2, health = $3, health_reason = $4, health_since = $5, refs = %s
+			WHERE rev = $7 AND size = $8 AND cluster = $9`
+		body = "UPDATE kcpedia_store.bodies SET body = $1%s WHERE id = $2 AND length(body) = $3"
 	)
-	values := []any{next.size, next.digest, next.health.state, next.health.reason, next.health.since, next.refs, old.rev, old.size}
+	values := []any{next.size, next.digest, next.health.state, next.health.reason, next.health.since, next.refs, old.rev, old.size, old.cluster}
 	if w.store.engine.indexed() {
-		w.queue(fmt.Sprintf(state, "convert_from($6, 'UTF8')::jsonb"), values...)
-		w.queue(fmt.Sprintf(body, ", doc = convert_from($4, 'UTF8')::jsonb"), next.content, old.body, len(next.original), next.doc)
+		if values[5] = nil; next.refs != nil {
+			values[5] = string(next.refs)
+		}
+		w.queue(fmt.Sprintf(state, "$6::jsonb"), values...)
+		w.queue(fmt.Sprintf(body, ", doc = $4::jsonb")+" AND cluster = $5", next.content, old.body, len(next.original), string(next.doc), old.cluster)
 	} else {
 		w.queue(fmt.Sprintf(state, "$6"), values...)
 		w.queue(fmt.Sprintf(body, ""), next.content, old.body, len(next.original))
@@ -253,7 +271,7 @@ func (w *writeTx) rewriteState(old, next *row) {
 // rebuildSummaries takes the replaced rows out of them, since a Bloom filter can confirm a guess.
 func (p *rulePass) rebuildSummaries(ctx context.Context) (err error) {
 	merger := &summaryMerger{store: p.store, queue: []mergeTask{{res: p.Res, stale: true, purge: true}}}
-	for p.store.engine.indexed() && len(merger.queue) > 0 && err == nil {
+	for p.store.engine.indexed() && !p.store.distributed.Load() && len(merger.queue) > 0 && err == nil {
 		_, err = merger.step(ctx)
 	}
 	return err

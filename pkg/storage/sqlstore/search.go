@@ -19,8 +19,10 @@ type search struct {
 	sources []storage.Source
 	// Both are 0 for the newest state, where the head has not been read yet.
 	revision, head int64
-	order          []storage.Sort
-	after          *storage.Key
+	// distributed says that the search is for Citus. head is then past the real one, as a worker may be.
+	distributed bool
+	order       []storage.Sort
+	after       *storage.Key
 	// endsRead says that nothing follows in the transaction, so the engine may end it.
 	endsRead bool
 }
@@ -63,6 +65,9 @@ func (q *search) setSnapshot(head bounds) {
 	if q.head = head.Revision; q.revision == 0 {
 		q.revision = head.Revision
 	}
+	if q.distributed = head.distributed; q.distributed {
+		q.head++
+	}
 }
 
 // afterKey returns the key that a source's rows come after, and whether a row
@@ -79,7 +84,7 @@ func (q *search) followsCursor(source storage.Source) bool {
 // cursorSearch returns the search for the previous page's last object. It keeps the
 // filter, so a forged key tells nothing of an object that the caller cannot see.
 func (q *search) cursorSearch() search {
-	cursor := search{revision: q.revision, head: q.head, order: q.order}
+	cursor := search{revision: q.revision, head: q.head, distributed: q.distributed, order: q.order}
 	for _, source := range q.sources {
 		if source.Resource == q.after.Resource {
 			source.Filter = source.Filter.And(storage.Filter{

@@ -24,6 +24,9 @@ type session struct {
 	queueORM bool
 	// finished says that the transaction is over.
 	finished bool
+	// distributed says that it works on Citus. placements is set there during a read.
+	distributed bool
+	placements  string
 }
 
 // valuesPerQuery keeps gorm's IN lists within the engines' limits on parameters.
@@ -79,8 +82,15 @@ func (s *session) endRead(ctx context.Context) error {
 	if s.finished {
 		return nil
 	}
-	err := s.run(ctx, "COMMIT")
-	s.finished = err == nil
+	s.queue("COMMIT")
+	var placements string
+	if s.distributed {
+		s.queued = append(s.queued, readPlacements(&placements))
+	}
+	err := s.sendQueued(ctx)
+	if s.finished = err == nil; s.finished && placements != s.placements {
+		return errRebalanced
+	}
 	return err
 }
 
@@ -102,7 +112,7 @@ func (s *Store) connected(ctx context.Context, use func(*session) error) error {
 		return err
 	}
 	defer conn.Close()
-	return use(&session{statements: s.engine.statements(conn), conn: conn, root: s.orm})
+	return use(&session{statements: s.engine.statements(conn), conn: conn, root: s.orm, distributed: s.distributed.Load()})
 }
 
 // transaction runs work, which must begin and commit a transaction, and rolls
@@ -151,9 +161,7 @@ func (s *Store) writing(ctx context.Context, token string, work func(*session) e
 		}
 	}
 	return s.transaction(ctx, func(session *session) error {
-		if err := s.engine.beginWrite(ctx, session, token); err != nil {
-			return err
-		}
+		s.engine.queueBeginWrite(session, token)
 		return work(session)
 	})
 }
@@ -162,6 +170,9 @@ func (s *Store) writing(ctx context.Context, token string, work func(*session) e
 // for the writers that do, if the engine can avoid it.
 func (s *Store) update(ctx context.Context, work func(*session) error) error {
 	return s.writing(ctx, "", func(session *session) error {
+		if err := session.sendQueued(ctx); err != nil {
+			return err
+		}
 		if err := work(session); err != nil {
 			return err
 		}

@@ -78,7 +78,7 @@ func sqliteORM() (*gorm.DB, error) {
 func (*sqlite) dialect() goose.Dialect                            { return goose.DialectSQLite3 }
 func (*sqlite) awaitClosed()                                      {}
 func (*sqlite) singleWriter() bool                                { return true }
-func (*sqlite) forUpdate() string                                 { return "" }
+func (*sqlite) forUpdate(string) string                           { return "" }
 func (*sqlite) indexed() bool                                     { return false }
 func (*sqlite) indexFields(context.Context) error                 { return nil }
 func (*sqlite) analyze(context.Context, *session) error           { return nil }
@@ -151,18 +151,19 @@ func (e *sqlite) classify(err error) (advice string, kind error) {
 
 func (*sqlite) queueBeginRead(s *session) { s.queue("BEGIN") }
 
-func (*sqlite) beginWrite(ctx context.Context, s *session, _ string) error {
-	return s.run(ctx, "BEGIN IMMEDIATE")
-}
+func (*sqlite) queueBeginWrite(s *session, _ string) { s.queue("BEGIN IMMEDIATE") }
+
+func (*sqlite) queueWriteLock(*session, []int64, *time.Time) {}
 
 func (e *sqlite) clock(context.Context, *session) (time.Time, string, error) {
 	return time.Now().UTC().Truncate(time.Microsecond), e.epoch, nil
 }
 
-func (e *sqlite) commit(ctx context.Context, s *session) error {
+func (e *sqlite) commit(ctx context.Context, s *session, revised bool, ended *time.Time) error {
 	err := s.run(ctx, "COMMIT")
+	*ended = time.Now()
 	for listener := range e.listeners.Range {
-		if wake, ok := listener.(*func()); ok {
+		if wake, ok := listener.(*func()); ok && revised {
 			(*wake)()
 		}
 	}

@@ -146,9 +146,11 @@ func (s sqliteStatements) insert(ctx context.Context, rows *insertion) error {
 	})
 }
 
-// queueClock need not wait, since the transaction has shut out other writers from its start.
 func (e *sqlite) queueClock(s *session, now *time.Time, epoch *string) {
-	*now, *epoch, _ = e.clock(context.Background(), s) // It cannot fail.
+	s.queueQuery("SELECT 1", nil, func(scanner) (err error) {
+		*now, *epoch, err = e.clock(context.Background(), s)
+		return err
+	})
 }
 
 // queueLeaseCheck does nothing, since nobody can take a lease while the transaction is open.

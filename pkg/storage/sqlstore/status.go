@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -38,7 +39,7 @@ func (s *Store) report(ctx context.Context, held storage.Lease, reports []storag
 		}
 	}
 	return s.wrapError(ctx, "report on shard "+held.Name, s.submit(ctx, &request{
-		held: &held,
+		held: &held, streams: slices.AppendSeq([]int64{}, maps.Keys(byID)),
 		load: func(w *writeTx) {
 			for id := range byID {
 				w.wantStream(id)

@@ -62,7 +62,10 @@ type Store struct {
 	rules atomic.Pointer[ruleSet]
 	// newestSeen is the revision that the last read found the database at.
 	newestSeen atomic.Int64
-	cache      *bodyCache
+	// distributed says that the database was on Citus when it was last read.
+	distributed atomic.Bool
+	cache       *bodyCache
+	writeTimes  writeTimer
 }
 
 var _ storage.Store = (*Store)(nil)

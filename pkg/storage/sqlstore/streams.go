@@ -16,7 +16,7 @@ import (
 
 var errNotOpen = errors.New("the stream is not open")
 
-// Open implements [storage.Writer]. It reads the checkpoints under the revision
+// Open implements [storage.Writer]. It reads the checkpoints under the write
 // lock, and so after any commit that an earlier writer still had under way.
 func (s *Store) Open(ctx context.Context, held storage.Lease, id storage.Stream, preferred bool) (map[string]string, error) {
 	wanted := newResource(id.Resource)

@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 )
@@ -27,6 +26,9 @@ func (s *Store) trim(ctx context.Context, retention time.Duration) error {
 		},
 		apply: func(ctx context.Context, w *writeTx) error { return w.saveKeptHistory(ctx, before, kept) },
 	})
+	if err == nil {
+		err = s.awaitReaders(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -112,50 +114,4 @@ func (w *writeTx) trimSmallTables(ctx context.Context, oldest int64) error {
 		}
 	}
 	return err
-}
-
-// workspaceGone holds for a row w whose Workspace is no longer stored.
-const workspaceGone = `(SELECT o.uid FROM kcpedia_store.objects o
-	WHERE o.res = w.res AND o.cluster = w.parent AND o.namespace = '' AND o.name = w.name) IS DISTINCT FROM w.uid`
-
-func noRowsIn(table string) string {
-	return ` AND NOT EXISTS (SELECT 1 FROM kcpedia_store.resources r WHERE (SELECT 1 FROM kcpedia_store.` + table +
-		` o WHERE o.res = r.id AND o.cluster = w.cluster ORDER BY o.namespace, o.name LIMIT 1) IS NOT NULL)`
-}
-
-// unusedTreeRows are the conditions on which a row w of the workspace tree is no
-// longer needed. A path outlives its Workspace while the cluster has children,
-// objects or history.
-var unusedTreeRows = []struct{ table, condition string }{
-	{"workspaces", workspaceGone + " AND NOT EXISTS (SELECT 1 FROM kcpedia_store.workspaces child WHERE child.parent = w.cluster)" +
-		noRowsIn("objects") + noRowsIn("history")},
-	{"parent_candidates", workspaceGone + ` AND NOT EXISTS (SELECT 1 FROM kcpedia_store.workspaces link
-		WHERE link.cluster = w.cluster AND link.parent = w.parent AND link.name = w.name)`},
-	{"cluster_origins", "NOT EXISTS (SELECT 1 FROM kcpedia_store.workspaces link WHERE link.cluster = w.cluster)" +
-		noRowsIn("objects") + noRowsIn("history")},
-}
-
-// trimWorkspaces searches without the revision lock, and checks again under it.
-func (s *Store) trimWorkspaces(ctx context.Context) error {
-	for _, rows := range unusedTreeRows {
-		from := " FROM kcpedia_store." + rows.table + " AS w WHERE " + rows.condition
-		var unused []string
-		err := s.read(ctx, 0, func(session *session, _ bounds) (err error) {
-			unused, err = column[string](ctx, session, "SELECT w.cluster"+from)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		for clusters := range slices.Chunk(unused, 25) {
-			err := s.write(ctx, nil, func(_ context.Context, w *writeTx) error {
-				w.queue("DELETE"+from+" AND w.cluster = ANY($1)", clusters)
-				return nil
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -17,10 +17,11 @@ import (
 // gathers from the stored objects and their history what a write gathers now.
 func (s *Store) checkReleasedPaths(ctx context.Context) error {
 	// The revision lock may be held by a stalled writer, which only a running syncer ends.
-	var checked bool
+	var checked, distributed bool
 	var format int64
 	err := s.connected(ctx, func(session *session) error {
-		_, err := session.one(ctx, "SELECT format, paths_checked FROM kcpedia_store.state", nil, &format, &checked)
+		_, err := session.one(ctx, "SELECT format, paths_checked, distributed FROM kcpedia_store.state", nil, &format, &checked, &distributed)
+		s.distributed.Store(distributed)
 		return cmp.Or(err, s.checkFormat(format))
 	})
 	if err != nil || checked {

@@ -13,7 +13,7 @@ import (
 
 // workingSet is the stored rows that a commit's requests touch. They say what they
 // want, it is read in one round trip, and they keep it current for one another.
-// It is read under the revision lock, so a row cannot miss a change to its path or export.
+// It is read under the write lock, so a row cannot miss a change to its path or export.
 type workingSet struct {
 	// streams and lists hold nil for one that is wanted and does not exist.
 	streams   map[int64]*stream

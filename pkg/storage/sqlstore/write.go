@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -15,22 +17,28 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-// There are two locks, each held until commit, and always taken in this order.
+// There are three locks, each held until commit, and always taken in this order.
 //
 // The tree lock is for changing the workspace tree and the catalog.
 //
-// The revision lock is for everything else, so the whole fleet waits for it. With
-// a sequence instead, a writer could commit revision 8 while 7 is still open, and
-// a reader who saw 8 would never see 7. One round trip takes it and reads all that
-// the requests need. A second writes them and commits.
+// The write lock is shared by commits that change only the rows of their own
+// streams, which they lock too. Any other commit holds it alone.
+//
+// The revision lock puts commits in order, so the whole fleet waits for it. Without
+// it, a writer could commit revision 8 while 7 is still open, and a reader who saw 8
+// would never see 7. A commit that is alone takes it with the write lock. The
+// others take it only once they have written their rows: see commit_order.go.
 
 // writeTx is a transaction that carries out requests. It cannot commit.
 type writeTx struct {
 	*session
 	*workingSet
 	store *Store
+	// ownStreams are all that it may write to while it shares the write lock. They are nil if it is alone.
+	ownStreams []int64
+	times      commitTimes
 
-	// These are set with the revision lock. now is the time of the commit, which
+	// These are set with the write lock. now is the time of the commit, which
 	// is the database's clock unless that has just gone back.
 	clock, now time.Time
 	epoch      string
@@ -40,6 +48,11 @@ type writeTx struct {
 	revision, catalog int64
 	// gapUntil, unless 0, is the last revision to skip before one is taken.
 	gapUntil int64
+	// clockReset says that earlier commits have times far in the future.
+	clockReset bool
+
+	// committed says that only the publishing is left.
+	committed bool
 
 	// origins holds those that have been read, and the zero one for a cluster that has none.
 	origins map[string]clusterOrigin
@@ -50,9 +63,8 @@ type writeTx struct {
 
 // unwritten is what flush has yet to write.
 type unwritten struct {
-	removed       []int64
-	current       map[int64]*row
-	ended, bodies []*row
+	current                map[int64]*row
+	removed, ended, bodies []*row
 	// recounted holds the streams whose number of objects has changed.
 	recounted   map[int64]*stream
 	checkpoints map[partKey]checkpoint
@@ -64,40 +76,68 @@ func newUnwritten() unwritten {
 
 // commit carries out requests in one transaction. It sets the error of each that is refused and left out.
 func (s *Store) commit(ctx context.Context, group []*request) error {
-	return s.writing(ctx, writerToken(group), func(session *session) error {
-		session.queueORM = true
+	streams := s.streamsOf(group)
+	for recovered := false; ; {
 		w := &writeTx{
-			session: session, workingSet: newWorkingSet(), store: s,
+			workingSet: newWorkingSet(), store: s, ownStreams: streams,
 			origins: map[string]clusterOrigin{}, refresh: newRefresh(), unwritten: newUnwritten(),
 		}
-		if first := group[0]; first.prepare != nil {
-			if err := w.prepare(ctx, first); err != nil {
-				return err
+		err := s.writing(ctx, writerToken(group), func(session *session) error {
+			w.session, session.queueORM = session, true
+			defer s.writeTimes.add(time.Now(), &w.times)
+			return w.carryOut(ctx, group)
+		})
+		if errors.Is(err, errNotArrived) && !recovered {
+			if recovered, err = true, s.recoverCommits(ctx); err == nil && !w.committed {
+				continue
 			}
-			if first.apply == nil {
-				return session.run(ctx, "COMMIT")
-			}
 		}
-		if err := w.lock(ctx, group); err != nil {
+		switch {
+		case err != nil && w.committed:
+			// As a refusal, it would be written a second time.
+			return fmt.Errorf("%w: publish the commit: %w", storage.ErrUnavailable, err)
+		case streams != nil && isConflict(err):
+			streams = nil
+		case !errors.Is(err, errNewlyDistributed):
 			return err
 		}
-		before := w.revision
-		tokens, err := w.applyAll(ctx, group)
-		if err != nil {
+	}
+}
+
+func (w *writeTx) carryOut(ctx context.Context, group []*request) error {
+	if first := group[0]; first.prepare != nil {
+		if err := w.prepare(ctx, first); err != nil {
 			return err
 		}
-		if err := w.flush(ctx); err != nil {
+		if first.apply == nil {
+			return w.run(ctx, "COMMIT")
+		}
+	}
+	if err := w.lock(ctx, group); err != nil {
+		return err
+	}
+	before := w.revision
+	tokens, err := w.applyAll(ctx, group)
+	if err != nil {
+		return err
+	}
+	revised := w.revision > before
+	if revised && !w.alone() {
+		if before, err = w.reserveRevisions(ctx, before); err != nil {
 			return err
 		}
-		if w.revision > before {
-			w.recordRevisions(before)
-		}
-		s.engine.queueLeaseCheck(session, tokens)
-		if w.revision == before {
-			return session.run(ctx, "COMMIT")
-		}
-		return s.engine.commit(ctx, session)
-	})
+	}
+	if err := w.flush(ctx); err != nil {
+		return err
+	}
+	if revised {
+		w.recordRevisions(before)
+	}
+	w.store.engine.queueLeaseCheck(w.session, tokens)
+	if w.distributed && (revised || w.alone()) {
+		return w.commitOnWorkers(ctx)
+	}
+	return w.store.engine.commit(ctx, w.session, revised, &w.times.ended)
 }
 
 // A transaction is named after the start of each lease's token, for as many as
@@ -120,12 +160,17 @@ func writerToken(group []*request) string {
 // prepare takes the tree lock, changes the tree, and begins to refresh what that outdates.
 func (w *writeTx) prepare(ctx context.Context, r *request) error {
 	var format int64
-	w.queueQuery("SELECT (SELECT format FROM kcpedia_store.state) FROM kcpedia_store.tree_lock"+w.store.engine.forUpdate(), nil,
-		func(found scanner) error { return found.Scan(&format) })
+	var distributed bool
+	w.queue("SELECT 1 FROM kcpedia_store.state, kcpedia_store.tree_lock" + w.store.engine.forUpdate("tree_lock"))
+	w.queueQuery("SELECT format, distributed FROM kcpedia_store.state", nil, func(found scanner) error { return found.Scan(&format, &distributed) })
 	if err := w.sendQueued(ctx); err != nil {
 		return err
 	}
-	if err := w.store.checkFormat(format); err != nil {
+	if err := cmp.Or(w.store.checkFormat(format), w.store.checkDistributed(w.session, distributed)); err != nil {
+		return err
+	}
+	// Only a commit that was alone can have changed what the tree depends on.
+	if err := w.awaitArrival(ctx, []int64{}); err != nil {
 		return err
 	}
 	if err := r.prepare(ctx, w); err != nil {
@@ -134,15 +179,23 @@ func (w *writeTx) prepare(ctx context.Context, r *request) error {
 	return w.beginRefresh(ctx, r)
 }
 
-// lock takes the revision lock and reads the working set.
+// lock takes the write lock and reads the working set.
 func (w *writeTx) lock(ctx context.Context, group []*request) error {
 	var format, rules int64
 	var lastEpoch string
 	var lastChange time.Time
-	w.queueQuery("SELECT format, revision, catalog, epoch, changed_at, rules FROM kcpedia_store.state"+w.store.engine.forUpdate(), nil,
-		func(found scanner) error {
-			return found.Scan(&format, &w.revision, &w.catalog, &lastEpoch, &lastChange, &rules)
-		})
+	var distributed bool
+	w.store.engine.queueWriteLock(w.session, w.ownStreams, &w.times.asked)
+	if err := w.awaitArrival(ctx, w.ownStreams); err != nil {
+		return err
+	}
+	state := "SELECT format, " + w.lastWritten() + ", catalog, epoch, changed_at, rules, distributed FROM kcpedia_store.state"
+	if w.alone() {
+		state += w.store.engine.forUpdate("state")
+	}
+	w.queueQuery(state, nil, func(found scanner) error {
+		return found.Scan(&format, &w.revision, &w.catalog, &lastEpoch, &lastChange, &rules, &distributed)
+	})
 	names := sets.New[string]()
 	for _, r := range group {
 		if r.held != nil {
@@ -157,13 +210,16 @@ func (w *writeTx) lock(ctx context.Context, group []*request) error {
 	w.queueReads(w.session)
 	err := w.sendQueued(ctx)
 	if format != 0 {
-		err = cmp.Or(w.store.checkFormat(format), err)
+		err = cmp.Or(w.store.checkFormat(format), w.store.checkDistributed(w.session, distributed), err)
 	}
 	if err == nil {
 		w.rules, err = w.store.ruleSet(ctx, w.session, rules)
 	}
 	if err != nil {
 		return err
+	}
+	if w.times.locked = w.clock; w.alone() {
+		w.times.serial = w.clock
 	}
 	w.setTime(lastChange)
 	if w.epoch != lastEpoch {
@@ -225,7 +281,7 @@ const maxClockStep = time.Minute
 // commits: otherwise none would age, or be trimmed, until the clock caught up.
 func (w *writeTx) setTime(lastChange time.Time) {
 	w.now = w.clock
-	if lastChange.Sub(w.clock) > maxClockStep {
+	if w.clockReset = lastChange.Sub(w.clock) > maxClockStep; w.clockReset && w.alone() {
 		w.queue("UPDATE kcpedia_store.commits SET changed_at = $1 WHERE changed_at > $1", w.clock)
 	} else if w.clock.Before(lastChange) {
 		w.now = lastChange
@@ -237,8 +293,15 @@ func (w *writeTx) recordRevisions(before int64) {
 	if w.gapUntil != 0 {
 		w.queue("INSERT INTO kcpedia_store.gaps (first_rev, last_rev) VALUES ($1, $2)", before+1, w.gapUntil)
 	}
-	w.queue("UPDATE kcpedia_store.state SET revision = $1, catalog = $2, epoch = $3, changed_at = $4", w.revision, w.catalog, w.epoch, w.now)
 	w.queue("INSERT INTO kcpedia_store.commits VALUES ($1, $2)", w.revision, w.now)
+	if !w.alone() {
+		w.queueTurn(before)
+	}
+	if w.distributed {
+		w.queue("UPDATE kcpedia_store.state SET catalog = $1, epoch = $2, changed_at = $3", w.catalog, w.epoch, w.now)
+	} else {
+		w.queue("UPDATE kcpedia_store.state SET catalog = $1, epoch = $2, changed_at = $3, revision = $4", w.catalog, w.epoch, w.now, w.revision)
+	}
 }
 
 // checkLease checks a lease outside a commit.
@@ -274,7 +337,7 @@ func (w *writeTx) replace(old, next *row) {
 	if _, unwritten := w.current[old.rev]; unwritten {
 		delete(w.current, old.rev)
 	} else {
-		w.removed = append(w.removed, old.rev)
+		w.removed = append(w.removed, old)
 	}
 	old.revTo, old.endedAt = revision, w.now
 	old.deleted, old.lastBody = next == nil, next == nil || next.body != old.body
@@ -286,7 +349,8 @@ func (w *writeTx) flush(ctx context.Context) error {
 	pending := w.unwritten
 	w.unwritten = newUnwritten()
 	if len(pending.removed) > 0 {
-		w.queue("DELETE FROM kcpedia_store.objects WHERE rev = ANY($1)", pending.removed)
+		query, args := w.byIDs("DELETE FROM kcpedia_store.objects WHERE rev = ANY($1)", pending.removed, revisionOf)
+		w.queue(query, args...)
 	}
 	// Rows that are neighbours in a list become neighbours on disk.
 	current := slices.SortedFunc(maps.Values(pending.current), func(a, b *row) int { return cmp.Or(cmp.Compare(a.res, b.res), a.compare(b.rowKey)) })

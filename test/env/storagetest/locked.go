@@ -3,8 +3,8 @@ package storagetest
 import "bytes"
 
 // LockedRoundTrips takes what a proxy has recorded of Postgres's connections. For
-// each transaction that took the revision lock, it returns how many round trips
-// it held the lock for, counting the one that took it and the one that ended it.
+// each transaction that took the revision lock or reserved revisions, it returns for how many
+// round trips later commits could not end, counting the one that did so and the one that ended it.
 func LockedRoundTrips(connections [][][]byte) (counts []int) {
 	for _, trips := range connections {
 		count, message := 0, []byte(nil)
@@ -15,7 +15,7 @@ func LockedRoundTrips(connections [][][]byte) (counts []int) {
 			if message[0] != 'Q' && !bytes.HasSuffix(message, []byte("S\x00\x00\x00\x04")) && !bytes.HasSuffix(message, []byte("c\x00\x00\x00\x04")) {
 				continue
 			}
-			if count > 0 || bytes.Contains(message, []byte("kcpedia_store.state FOR UPDATE")) {
+			if count > 0 || bytes.Contains(message, []byte("FOR UPDATE OF state")) || bytes.Contains(message, []byte("reserve_revisions")) {
 				count++
 			}
 			if count > 0 && (bytes.Contains(message, []byte("COMMIT\x00")) || bytes.Contains(message, []byte("ROLLBACK\x00"))) {

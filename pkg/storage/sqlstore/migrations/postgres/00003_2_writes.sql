@@ -24,6 +24,51 @@ BEGIN
     END IF;
 END $$;
 
+-- It has no rows. Most commits share a lock on it, and the others hold that alone.
+CREATE TABLE kcpedia_store.write_lock (
+    id boolean PRIMARY KEY
+) WITH (vacuum_truncate = off);
+
+-- The last revision that has been reserved. Unlike a row, a sequence shows a change before its transaction ends.
+CREATE SEQUENCE kcpedia_store.reserved_revisions;
+
+-- Reserves the revisions that follow after. The transaction then holds an advisory lock on the last of them.
+CREATE FUNCTION kcpedia_store.reserve_revisions(wanted bigint, head bigint, OUT after bigint, OUT reserved_at timestamptz) LANGUAGE plpgsql AS $$
+BEGIN
+    -- The error frees this lock at once, and leaves the sequence as it has been set.
+    BEGIN
+        PERFORM pg_advisory_xact_lock('kcpedia_store.reserved_revisions'::regclass::oid::bigint);
+        SELECT greatest(last_value, head), clock_timestamp() INTO after, reserved_at FROM kcpedia_store.reserved_revisions;
+        PERFORM setval('kcpedia_store.reserved_revisions', after + wanted);
+        RAISE SQLSTATE 'KP003';
+    EXCEPTION WHEN SQLSTATE 'KP003' THEN
+        NULL;
+    END;
+    PERFORM pg_advisory_xact_lock(after + wanted);
+END $$;
+
+-- On Citus, the commits that readers may not see yet, because a worker may still lack them or an earlier one.
+CREATE TABLE kcpedia_store.unpublished (
+    token      text PRIMARY KEY,
+    rev        bigint      NOT NULL, -- the last one that had been taken
+    streams    bigint[],             -- those that it wrote to, or null for any
+    written_at timestamptz NOT NULL,
+    arrived    boolean     NOT NULL DEFAULT false -- every worker has it
+) WITH (vacuum_truncate = off, toast.vacuum_truncate = off);
+
+-- Waits for whoever reserved the revisions up to after, takes the revision lock, and returns the time.
+-- The wait only saves work. It is the check under the lock that keeps commits in order.
+CREATE FUNCTION kcpedia_store.await_turn(after bigint, reserved_at timestamptz) RETURNS timestamptz LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(after);
+    PERFORM FROM kcpedia_store.state FOR UPDATE;
+    IF (SELECT revision > after OR changed_at > reserved_at OR distributed AND EXISTS (SELECT FROM kcpedia_store.unpublished WHERE rev > after)
+        FROM kcpedia_store.state) THEN
+        RAISE 'later revisions have been committed first' USING ERRCODE = 'KP002';
+    END IF;
+    RETURN clock_timestamp();
+END $$;
+
 ALTER TABLE kcpedia_store.streams ADD lag_seconds double precision NOT NULL DEFAULT 0;
 -- A syncer that cannot write cannot say so either. Readers tell by the age of this.
 ALTER TABLE kcpedia_store.shards ADD reported_at timestamptz;

@@ -1,0 +1,103 @@
+package sqlstore
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// Commits that share the write lock do their work side by side, in three round trips:
+//
+//  1. Lock the streams, and read the working set.
+//  2. Reserve a range of revisions.
+//  3. Write the rows, wait for the commit that has the range before, take the revision lock and commit.
+//
+// A writer that dies lets the next one through early, which may then overtake a slower
+// one. That one finds out under the revision lock, and starts again alone.
+
+// errNotAlone means that a commit has found work for which it may not share the write lock.
+var errNotAlone = errors.New("the commit needs the write lock to itself")
+
+// The SQLSTATEs of a commit that has met another. The function await_turn raises the first.
+const (
+	overtakenCode = "KP002"
+	// Two shards have both brought a key that neither found stored.
+	uniqueViolationCode = "23505"
+	// The same, and the one that was to commit second wrote it first.
+	deadlockCode = "40P01"
+)
+
+// isConflict reports whether a commit that shared the write lock would succeed alone.
+func isConflict(err error) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return errors.Is(err, errNotAlone) || ok && slices.Contains([]string{overtakenCode, uniqueViolationCode, deadlockCode}, refusal.Code)
+}
+
+// streamsOf returns all that the requests write to, or nil if their commit must be alone.
+func (s *Store) streamsOf(group []*request) (streams []int64) {
+	for _, r := range group {
+		if r.streams == nil || r.prepare != nil || s.engine.singleWriter() {
+			return nil
+		}
+		streams = append(streams, r.streams...)
+	}
+	// A report may be of no stream.
+	return append([]int64{}, streams...)
+}
+
+func (w *writeTx) alone() bool { return w.ownStreams == nil }
+
+// queueWriteLock locks streams in one order, so that two commits cannot each wait for the other.
+// Only a shard's former writer, whose last commit is still under way, can have one of them.
+func (*postgres) queueWriteLock(s *session, streams []int64, asked *time.Time) {
+	// Reading state first avoids a deadlock with a migration.
+	s.queueQuery("SELECT clock_timestamp() FROM kcpedia_store.state", nil, func(found scanner) error { return found.Scan(asked) })
+	if streams == nil {
+		s.queue("LOCK TABLE kcpedia_store.write_lock IN EXCLUSIVE MODE")
+		return
+	}
+	s.queue("LOCK TABLE kcpedia_store.write_lock IN ROW SHARE MODE")
+	s.queue("SELECT FROM kcpedia_store.streams WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE", streams)
+}
+
+// reserveRevisions renumbers the changes, which so far follow head, and returns the revision that they follow now.
+func (w *writeTx) reserveRevisions(ctx context.Context, head int64) (after int64, err error) {
+	if w.gapUntil != 0 || w.clockReset {
+		return 0, errNotAlone
+	}
+	var reservedAt time.Time
+	_, err = w.one(ctx, "SELECT after, reserved_at FROM kcpedia_store.reserve_revisions($1, $2)", []any{w.revision - head, head}, &after, &reservedAt)
+	if err != nil {
+		return 0, err
+	}
+	if reservedAt.After(w.now) {
+		w.now = reservedAt
+	}
+	shift := after - head
+	renumber := func(r *row) {
+		if r.rev > head {
+			r.rev, r.changedAt = r.rev+shift, w.now
+		}
+		if r.body > head {
+			r.body += shift
+		}
+	}
+	for _, r := range w.current {
+		renumber(r)
+	}
+	for _, r := range w.ended {
+		renumber(r)
+		r.revTo, r.endedAt = r.revTo+shift, w.now
+	}
+	w.revision += shift
+	return after, nil
+}
+
+// queueTurn has the next round trip take the revision lock, once the revisions up to after are committed or given up.
+func (w *writeTx) queueTurn(after int64) {
+	w.queueQuery("SELECT clock_timestamp(), kcpedia_store.await_turn($1, $2)", []any{after, w.now},
+		func(found scanner) error { return found.Scan(&w.times.written, &w.times.serial) })
+}
