@@ -11,6 +11,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
@@ -18,7 +19,7 @@ import (
 func onPostgres(t *testing.T) *fixture {
 	t.Helper()
 	t.Parallel()
-	return newFixture(t, postgres.Database(t))
+	return newFixture(t, citus.DatabaseOrPlain(t))
 }
 
 // sql runs statements on a connection of their own, which stays open.
