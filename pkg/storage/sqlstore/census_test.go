@@ -12,6 +12,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/health"
 	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 )
 
 // censusModel is a [storage.CensusHandler] that keeps all that it is given.
@@ -86,11 +87,13 @@ func TestACensusRefusesRowsWhoseHealthChangesInPlace(t *testing.T) {
 	onBothEngines(t, func(f *fixture) {
 		f.declare("one", time.Hour)
 		f.Put(widgets, "c", withPassword("a", 1, 1, "hunter1"))
-		f.direct("UPDATE objects SET health = ''")
-		_, err := f.store.ReadCensus(f.Context(), storage.CensusQuery{}, newCensusModel())
-		f.fails(storage.ErrUnavailable, err)
-
-		f.derive()
+		// Only a database that is not distributed can have rows from an older release.
+		if !citus.Enabled() {
+			f.direct("UPDATE objects SET health = ''")
+			_, err := f.store.ReadCensus(f.Context(), storage.CensusQuery{}, newCensusModel())
+			f.fails(storage.ErrUnavailable, err)
+			f.derive()
+		}
 		unhealthy, err := f.store.ReadCensus(f.Context(), storage.CensusQuery{}, newCensusModel())
 		f.must(err)
 		// Without its conditions the past state is healthy, which is not what was counted.

@@ -14,6 +14,7 @@ func selectByKey(table, inCluster string) string {
 }
 
 var (
+	// The function get_object runs this on Postgres.
 	getQuery = selectByKey("objects", "")
 	// getAtQuery is for the revision in $5.
 	getAtQuery = selectByKey("objects", " AND b.cluster = $2") + " AND o.rev + 0 <= $5 UNION ALL " +
@@ -36,8 +37,12 @@ func (s *Store) Get(ctx context.Context, key storage.Key) (*storage.Object, erro
 			})
 		})
 	} else {
+		query := getQuery
+		if s.engine.indexed() {
+			query = "SELECT * FROM kcpedia_store.get_object($1, $2, $3, $4)"
+		}
 		err = s.connected(ctx, func(session *session) (err error) {
-			found, err = session.one(ctx, getQuery, args, r.served(&r.content)...)
+			found, err = session.one(ctx, query, args, r.served(&r.content)...)
 			return err
 		})
 	}

@@ -132,7 +132,7 @@ func (s *Store) endList(ctx context.Context, held storage.Lease, part storage.Pa
 	if err == nil && s.unanalyzed.Load() >= analyzeAfter {
 		s.unanalyzed.Store(0)
 		// The list is complete whatever comes of this, and autovacuum will try again.
-		_ = s.connected(ctx, func(session *session) error { return s.engine.analyze(ctx, session) })
+		_ = s.update(ctx, func(session *session) error { return s.engine.analyze(ctx, session) })
 	}
 	return err
 }

@@ -93,6 +93,8 @@ func (*postgres) forUpdate(table string) string { return " FOR UPDATE OF " + tab
 func (*postgres) statements(conn *sql.Conn) statements { return postgresStatements{conn} }
 
 func (*postgres) analyze(ctx context.Context, s *session) error {
+	// This takes a fifth of the usual sample. It does not keep autovacuum from taking a whole one later.
+	s.queue("SET LOCAL default_statistics_target = 20")
 	return s.run(ctx, `ANALYZE (SKIP_LOCKED) kcpedia_store.objects (res, rev, body, cluster, namespace, name, created_at, deleting_since, size, terms, health),
 		kcpedia_store.bodies (id, res), kcpedia_store.history (res, rev, rev_to), kcpedia_store.paths, kcpedia_store.workspaces, kcpedia_store.apis,
 		kcpedia_store.parent_candidates, kcpedia_store.cluster_origins`)

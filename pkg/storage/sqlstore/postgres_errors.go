@@ -59,7 +59,7 @@ func classifyCode(code string) (advice string, kind error) {
 		return " denies this user a privilege; see the grants in the install guide", storage.ErrMisconfigured
 	case "42P01", "3F000":
 		return adviceNotMigrated, storage.ErrUnavailable
-	case "42703":
+	case "42703", "42883":
 		return adviceNotUpgraded, storage.ErrUnavailable
 	case "57014":
 		return "", storage.ErrTimeout

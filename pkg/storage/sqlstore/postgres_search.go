@@ -209,8 +209,12 @@ func (e *postgres) countRows(ctx context.Context, s *session, q search) (count i
 	counts := make([]string, len(plans))
 	for i, plan := range plans {
 		source := plan.compile(p)
-		counts[i] = source.forEachKind(source.all("SELECT count(*) AS n", ""))
+		if counts[i] = source.all("SELECT count(*) AS n", ""); !q.distributed {
+			counts[i] = source.forEachKind(counts[i])
+		}
 	}
+	// Parallel workers start in the time that some 10,000 rows take to count, which the planner prices at about this.
+	s.queue("SET LOCAL parallel_setup_cost = 200")
 	err = s.queryLast(ctx, q.endsRead, "SELECT sum(n)::bigint FROM ("+unionAll(counts)+") counts", p.values,
 		func(found scanner) error { return found.Scan(&count) })
 	return count, err

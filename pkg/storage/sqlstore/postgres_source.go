@@ -77,15 +77,15 @@ const joinDoc = " CROSS JOIN LATERAL (SELECT doc FROM kcpedia_store.bodies WHERE
 func (s *sourceSQL) joins() string {
 	switch {
 	case !s.readsDoc:
-		return s.moreJoins()
+		return s.laterJoins()
 	case s.distributed:
-		return " JOIN kcpedia_store.bodies b ON b.id = o.body" + s.sameCluster("b") + s.moreJoins()
+		return " JOIN kcpedia_store.bodies b ON b.id = o.body" + s.sameCluster("b") + s.laterJoins()
 	}
-	return joinDoc + s.moreJoins()
+	return joinDoc + s.laterJoins()
 }
 
-// moreJoins are those that follow the body's.
-func (s *sourceSQL) moreJoins() string {
+// laterJoins are those that follow the body's.
+func (s *sourceSQL) laterJoins() string {
 	if s.sharing && s.distributed {
 		return s.sortJoins + " CROSS JOIN " + s.kindRows()
 	}
@@ -161,14 +161,16 @@ func (s *sourceSQL) walk(selected, joins string, conditions []string, limit stri
 
 // gather reads all the current rows that match, by whichever index the planner chooses.
 func (s *sourceSQL) gather(selected, moreJoins string) string {
-	joins := s.joins()
 	if s.candidates != nil {
-		return selected + " FROM " + s.candidateRows() + joins + moreJoins + " WHERE " + and(slices.Concat(s.inRange(), s.conditions)...)
+		return selected + " FROM " + s.candidateRows() + s.joins() + moreJoins + " WHERE " + and(slices.Concat(s.inRange(), s.conditions)...)
 	}
+	var joins string
 	if len(s.hints.documents) > 0 || s.readsDoc && !s.hints.onRow() {
 		// A plain join lets the planner start from the bodies.
 		joins = ` JOIN kcpedia_store.bodies b
-			ON (b.id, b.res, b.cluster, b.namespace, b.name) = (o.body, o.res, o.cluster, o.namespace, o.name)` + s.moreJoins()
+			ON (b.id, b.res, b.cluster, b.namespace, b.name) = (o.body, o.res, o.cluster, o.namespace, o.name)` + s.sameCluster("b") + s.laterJoins()
+	} else {
+		joins = s.joins()
 	}
 	return selected + " FROM kcpedia_store.objects o" + joins + moreJoins +
 		" WHERE " + and(slices.Concat(s.inRange(), s.hints.conditions(s.params), s.conditions)...)
