@@ -5,7 +5,8 @@ DECLARE
     -- All the rows of one logical cluster are on one worker, which can join them by itself.
     spread constant regclass[] := '{kcpedia_store.objects, kcpedia_store.history, kcpedia_store.bodies, kcpedia_store.superseded_copies}';
     -- Every node has these in full.
-    copied constant regclass[] := '{kcpedia_store.resources, kcpedia_store.workspaces, kcpedia_store.paths, kcpedia_store.cluster_origins}';
+    copied constant regclass[] := '{kcpedia_store.resources, kcpedia_store.workspaces, kcpedia_store.paths, kcpedia_store.cluster_origins,
+        kcpedia_store.parent_candidates, kcpedia_store.apis, kcpedia_store.stored_schemas}';
     moved    regclass;
     helper   regprocedure;
     key      record;
