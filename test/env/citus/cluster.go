@@ -15,6 +15,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -53,12 +54,15 @@ type Cluster struct {
 func Enabled() bool { return os.Getenv(binVariable) != "" }
 
 // Start returns when all three servers accept connections. They run until Close.
-func Start(ctx context.Context) (*Cluster, error) {
+func Start(ctx context.Context) (*Cluster, error) { return StartWith(ctx, postgres.Options{}) }
+
+// StartWith is Start with the Fsync and the Settings of the options on every server.
+func StartWith(ctx context.Context, options postgres.Options) (*Cluster, error) {
 	bin := os.Getenv(binVariable)
 	if _, err := os.Stat(filepath.Join(bin, "initdb")); err != nil || !filepath.IsAbs(bin) {
 		return nil, fmt.Errorf("%s is %q: set it to the absolute path of the folder that has the initdb of a Postgres with Citus", binVariable, bin)
 	}
-	c := &Cluster{options: postgres.Options{Bin: bin, Password: rand.Text(), Settings: map[string]string{
+	c := &Cluster{options: postgres.Options{Bin: bin, Fsync: options.Fsync, Password: rand.Text(), Settings: map[string]string{
 		"shared_preload_libraries": "citus",
 		"wal_level":                "logical",
 		"citus.node_conninfo":      "sslmode=disable",
@@ -66,6 +70,7 @@ func Start(ctx context.Context) (*Cluster, error) {
 		// Each database has a process of its own that recovers its transactions.
 		"max_worker_processes": "64",
 	}}}
+	maps.Copy(c.options.Settings, options.Settings)
 	nodes := make([]*postgres.Cluster, 3)
 	var starts errgroup.Group
 	for i := range nodes {

@@ -7,7 +7,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 var shared struct {
@@ -40,9 +42,9 @@ func Run(m *testing.M) int {
 }
 
 // New starts a cluster that lasts as long as the test.
-func New(t testing.TB) *Cluster {
+func New(t testing.TB, options postgres.Options) *Cluster {
 	t.Helper()
-	c, err := Start(t.Context())
+	c, err := StartWith(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,6 +66,15 @@ func DatabaseOrPlain(t testing.TB) string {
 		return Database(t)
 	}
 	return postgres.Database(t)
+}
+
+// StoreOrSQLite returns an empty store, which is on Citus if CITUS_BIN is set.
+func StoreOrSQLite(t testing.TB) *sqlstore.Store {
+	t.Helper()
+	if Enabled() {
+		return storagetest.Open(t, Database(t))
+	}
+	return storagetest.NewSQLite(t)
 }
 
 // Database returns the DSN of a migrated and distributed database on the common
