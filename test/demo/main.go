@@ -97,7 +97,8 @@ func (d *demo) run(ctx context.Context) (err error) {
 }
 
 func (d *demo) startKCP(ctx context.Context) (err error) {
-	fmt.Println("Building kcpedia, kubectl and kcp. The first time takes some minutes.")
+	fmt.Println("Building kcpedia, and kubectl and kcp unless installed ones will do. The first time takes some minutes.")
+	env.AcceptDemoReleases()
 	for _, binary := range []string{"kcpedia", "kubectl-pedia"} {
 		if _, err := env.Binary(ctx, binary); err != nil {
 			return err

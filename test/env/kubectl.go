@@ -12,7 +12,7 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// Kubectl runs the pinned kubectl, untouched by the user's own configuration.
+// Kubectl runs the kubectl of [Tool], untouched by the user's own configuration.
 type Kubectl struct {
 	Kubeconfig string
 	CacheDir   string
