@@ -28,22 +28,6 @@ import (
 
 var signInLink = regexp.MustCompile(`(https://\S+)/ui/#token=\S+`)
 
-// providerRole is all that the user pat has.
-const providerRole = `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: routes-provider}
-rules:
-- {nonResourceURLs: [/], verbs: [access]}
-- {apiGroups: [apis.kcp.io], resources: [apiexports/content], resourceNames: [routes.example.io], verbs: [get, list, watch]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: routes-provider}
-roleRef: {kind: ClusterRole, name: routes-provider}
-subjects: [{kind: User, name: pat}]
-`
-
 func main() {
 	var d demo
 	flag.BoolVar(&d.sqlite, "sqlite", false, "keep the mirror in SQLite, and start no Postgres")
@@ -115,14 +99,7 @@ func (d *demo) startKCP(ctx context.Context) (err error) {
 	}
 	d.closers = append(d.closers, d.kcp.Close)
 	fmt.Println("Creating the sample workspaces, exports, bindings and slices.")
-	if err := sample.Seed(ctx, d.kcp.Fleet); err != nil {
-		return err
-	}
-	providers, err := d.kcp.Workspace(ctx, sample.Provider)
-	if err != nil {
-		return err
-	}
-	return providers.Apply(ctx, providerRole)
+	return sample.Seed(ctx, d.kcp.Fleet)
 }
 
 func (d *demo) startDatabase(ctx context.Context) (err error) {
@@ -168,7 +145,7 @@ func (d *demo) startKcpedia(ctx context.Context) error {
 
 func (d *demo) path(name string) string { return filepath.Join(d.dir, name) }
 
-// prepareShell gives the user a kubectl with the plugin, and contexts for a tenant, a provider and kcp itself.
+// prepareShell gives the user a kubectl with the plugin, psql, and contexts for a tenant, a provider and kcp itself.
 func (d *demo) prepareShell(ctx context.Context) error {
 	config, err := clientcmd.LoadFromFile(d.path("kubeconfig"))
 	if err != nil {
@@ -181,7 +158,7 @@ func (d *demo) prepareShell(ctx context.Context) error {
 	}
 	for name, client := range map[string]*rest.Config{
 		"alice":    as("alice"),
-		"provider": stack.Exported(as("pat"), sample.Provider, sample.RoutesExport, "*"),
+		"provider": stack.Exported(as("priya"), sample.Provider, sample.RoutesExport, "*"),
 		"kcp":      stack.Scope(d.kcp.FrontProxy.Admin(), "root:acme:shop"),
 	} {
 		added := env.Kubeconfig(name, client)
@@ -191,9 +168,12 @@ func (d *demo) prepareShell(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(
+	err = os.Mkdir(d.path("bin"), 0o700)
+	if d.postgres != nil {
+		err = errors.Join(err, os.Symlink(d.postgres.Program("psql"), d.path("bin/psql")))
+	}
+	return errors.Join(err,
 		clientcmd.WriteToFile(*config, d.path("kubeconfig")),
-		os.Mkdir(d.path("bin"), 0o700),
 		os.Symlink(kubectl, d.path("bin/kubectl")),
 		os.Symlink(d.serve.Path, d.path("bin/kcpedia")),
 		env.InstallPlugin(ctx, d.path("bin")),
@@ -234,8 +214,8 @@ Try more, in another terminal:
   kcpedia status
 `, d.path("kubeconfig"), d.path("bin"))
 	if d.postgres != nil {
-		fmt.Printf("  %s '%s' -c 'select * from kcpedia.workspaces'\n", d.postgres.Program("psql"), d.dsn)
+		fmt.Printf("  export DSN='%s'\n  psql \"$DSN\" -c 'select * from kcpedia.workspaces'\n", d.dsn)
 	}
-	fmt.Printf("\nThe explorer: %s\n\nPress Ctrl-C to stop.\n", d.link)
+	fmt.Printf("\nThe manual, whose examples use this data, starts at docs/README.md.\nThe explorer: %s\n\nPress Ctrl-C to stop.\n", d.link)
 	return nil
 }

@@ -76,15 +76,21 @@ func newPlainFleet(t *testing.T) *plainFleet {
 	mustSucceed(t, err)
 	write("login", "#!/bin/sh\ncat <<'END'\n"+`{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":`+string(credential)+"}\nEND\n")
 	f.link, away.Host = proxy.New(t, away.Host)
-	all := clientcmdapi.NewConfig()
-	for name, config := range map[string]*rest.Config{"admin@EU": f.Host.Token(""), "us": f.us.Token("token-us"), "limited": f.us.User("limited"), "away": away} {
-		one := env.Kubeconfig(name, config)
-		all.Contexts[name], all.Clusters[name], all.AuthInfos[name] = one.Contexts[name], one.Clusters[name], one.AuthInfos[name]
-	}
+	all := kubeconfigOf(map[string]*rest.Config{"admin@EU": f.Host.Token(""), "us": f.us.Token("token-us"), "limited": f.us.User("limited"), "away": away})
 	all.AuthInfos["admin@EU"].Exec = &clientcmdapi.ExecConfig{APIVersion: "client.authentication.k8s.io/v1", Command: "./login", InteractiveMode: "IfAvailable"}
 	mustSucceed(t, clientcmd.WriteToFile(*all, filepath.Join(f.dir, "clusters.kubeconfig")))
 	write("config.yaml", plainConfig)
 	return f
+}
+
+// kubeconfigOf has a context of each name.
+func kubeconfigOf(configs map[string]*rest.Config) *clientcmdapi.Config {
+	all := clientcmdapi.NewConfig()
+	for name, config := range configs {
+		one := env.Kubeconfig(name, config)
+		all.Contexts[name], all.Clusters[name], all.AuthInfos[name] = one.Contexts[name], one.Clusters[name], one.AuthInfos[name]
+	}
+	return all
 }
 
 func applyWithStatuses(t *testing.T, cluster *host.Host, file string) {
@@ -141,6 +147,7 @@ func TestPlainClusters(t *testing.T) {
 	f.await(t, "/clusters/k8s:away/api/v1/nodes", "items.#.metadata.name", "plain-1")
 	f.link.Close()
 
+	t.Run("the page for Clusterpedia's users", f.testClusterpediaPage)
 	t.Run("objects and tables are the clusters' own", f.testEqual)
 	t.Run("field selectors", f.testFieldSelectors)
 	t.Run("protobuf and OpenAPI", f.testClients)

@@ -87,36 +87,28 @@ func historyLines(text string) (lines []string) {
 
 // checkManual looks for the lines shown, in their order. Other tests and kcp itself make changes too.
 func (h *history) checkManual(t *testing.T) {
-	kubectl := h.plugin(t, "*")
-	doc, err := os.ReadFile("../../docs/history.md")
-	mustSucceed(t, err)
-	ran := 0
-	for _, block := range searchConsoleBlock.FindAllStringSubmatch(string(doc), -1) {
-		for _, example := range strings.Split(block[1], "$ kubectl ")[1:] {
-			if ran++; !strings.HasPrefix(example, "pedia changes") {
-				example = strings.NewReplacer("1h ago", h.before, "1h", h.before, "10m", h.before).Replace(example)
-			}
-			command, shown, _ := strings.Cut(example, "\n")
-			output, err := kubectl.Run(t.Context(), strings.Fields(command)...)
-			if strings.HasPrefix(shown, "error: ") && err != nil {
-				output.Stdout, err = output.Stderr, nil
-			}
-			mustSucceed(t, err)
-			rest := historyLines(output.Stdout)
-			for _, line := range historyLines(strings.ReplaceAll(shown, "...\n", "")) {
-				at := slices.Index(rest, line)
-				if at < 0 {
-					t.Errorf("kubectl %s: %q is missing or out of order:\n%s", command, line, output.Stdout)
-				}
-				rest = rest[at+1:]
-			}
-			if strings.HasPrefix(command, "pedia manifest") {
-				wantText(t, output.Stdout, shown)
-			}
+	sh := h.readerShell(t)
+	for _, e := range pageExamples(t, "docs/history.md", 10) {
+		if !strings.HasPrefix(e.command, "kubectl pedia changes") {
+			before := strings.NewReplacer("1h ago", h.before, "1h", h.before, "10m", h.before)
+			e = example{before.Replace(e.command), before.Replace(e.shown)}
 		}
-	}
-	if ran < 10 {
-		t.Errorf("the doc has only %d commands", ran)
+		output, err := sh.run(t.Context(), e.command)
+		if strings.HasPrefix(e.shown, "error: ") && err != nil {
+			output.Stdout, err = output.Stderr, nil
+		}
+		mustSucceed(t, err)
+		rest := historyLines(output.Stdout)
+		for _, line := range historyLines(strings.ReplaceAll(e.shown, "...\n", "")) {
+			at := slices.Index(rest, line)
+			if at < 0 {
+				t.Errorf("%s: %q is missing or out of order:\n%s", e.command, line, output.Stdout)
+			}
+			rest = rest[at+1:]
+		}
+		if strings.HasPrefix(e.command, "kubectl pedia manifest") {
+			wantText(t, output.Stdout, e.shown)
+		}
 	}
 
 	conn, err := pgx.Connect(t.Context(), h.DSN)
@@ -124,7 +116,7 @@ func (h *history) checkManual(t *testing.T) {
 	defer conn.Close(t.Context())
 	var path, name, manager string
 	var paths []string
-	mustSucceed(t, conn.QueryRow(t.Context(), historySQLBlock.FindStringSubmatch(string(doc))[1]).Scan(&path, &name, &manager, &paths))
+	mustSucceed(t, conn.QueryRow(t.Context(), historySQLBlock.FindStringSubmatch(readPage(t, "docs/history.md"))[1]).Scan(&path, &name, &manager, &paths))
 	wantText(t, fmt.Sprintln(path, name, manager, paths), "root:initech:shop basket kubectl-patch [spec.color spec.size]\n")
 }
 

@@ -1,13 +1,10 @@
 package e2e
 
 import (
-	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
@@ -27,55 +24,6 @@ func (f *fixture) plugin(t testing.TB, scope string) env.Kubectl {
 func words(t testing.TB, kubectl env.Kubectl, command string) string {
 	t.Helper()
 	return strings.Join(strings.Fields(kubectl.Must(t, strings.Fields(command)...)), " ")
-}
-
-func TestPluginDocsCommandsPrintWhatTheyShow(t *testing.T) {
-	t.Parallel()
-	f := shared(t)
-	for page, least := range map[string]int{"README.md": 4, "docs/kubectl-pedia.md": 10, "docs/mistakes.md": 2} {
-		if ran := checkConsoleExamples(t, f, page); ran < least {
-			t.Errorf("%s has only %d commands", page, ran)
-		}
-	}
-}
-
-var (
-	noteLine = regexp.MustCompile(`(?m)^(Warning: |No resources found|--limit ).*\n`)
-	// Other tests add resources, whose first lists are warned of.
-	lagWarning = regexp.MustCompile(`(?m)^Warning: results may be incomplete.*\n`)
-)
-
-// checkConsoleExamples runs the kubectl commands of a page against the sample, and returns how many there were.
-func checkConsoleExamples(t *testing.T, f *fixture, page string) (ran int) {
-	t.Helper()
-	kubectl := f.plugin(t, "*")
-	doc, err := os.ReadFile("../../" + page)
-	mustSucceed(t, err)
-	for _, block := range searchConsoleBlock.FindAllStringSubmatch(string(doc), -1) {
-		for _, example := range strings.Split(strings.ReplaceAll(block[1], "\\\n", ""), "$ kubectl ")[1:] {
-			command, shown, _ := strings.Cut(example, "\n")
-			args := searchShellWord.FindAllString(command, -1)
-			for i, arg := range args {
-				if args[i] = strings.Trim(arg, "'"); args[i] == arg && strings.ContainsAny(arg, "<>()[]*;&|!$\"") {
-					t.Errorf("a shell would not pass %s on as it is", arg)
-				}
-			}
-			output, err := kubectl.Run(t.Context(), args...)
-			if ran++; err != nil {
-				t.Errorf("%s: %v", page, err)
-				continue
-			}
-			ordered := slices.Contains(args, "count") || slices.Contains(args, "--order-by")
-			// Other tests make workspaces in root, so its rows are left out with theirs.
-			rows := func(table string) []string { return searchTable(table, f.Sample[1:], ordered) }
-			want := append(rows(noteLine.ReplaceAllString(shown, "")), strings.Join(noteLine.FindAllString(shown, -1), ""))
-			got := append(rows(output.Stdout), lagWarning.ReplaceAllString(output.Stderr, ""))
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Errorf("%s: kubectl %s\n%s(-doc +output):\n%s", page, command, output.Stdout, diff)
-			}
-		}
-	}
-	return ran
 }
 
 func TestPluginFindsKcpediaFromEachKindOfContext(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -165,9 +164,7 @@ func TestRelationsStayWithinAMount(t *testing.T) {
 
 // checkRelationsManual runs each command of docs/relations.md.
 func checkRelationsManual(t *testing.T, f *fixture) {
-	doc, err := os.ReadFile("../../docs/relations.md")
-	mustSucceed(t, err)
-	kubectl := f.plugin(t, "*")
+	sh := f.readerShell(t)
 	// Alignment, and the branches that other tests' workspaces add, are not compared.
 	cells := func(table string) (lines []string) {
 		for line := range strings.Lines(strings.NewReplacer("└─", "├─", "│", " ").Replace(table)) {
@@ -175,36 +172,25 @@ func checkRelationsManual(t *testing.T, f *fixture) {
 		}
 		return lines
 	}
-	ran := 0
-	for _, block := range searchConsoleBlock.FindAllStringSubmatch(string(doc), -1) {
-		for _, example := range strings.Split(strings.ReplaceAll(block[1], "\\\n", ""), "$ kubectl ")[1:] {
-			command, shown, _ := strings.Cut(example, "\n")
-			args := searchShellWord.FindAllString(command, -1)
-			for i := range args {
-				args[i] = strings.Trim(args[i], "'")
-			}
-			output := kubectl.Must(t, args...)
-			got, want := cells(output), cells(shown)
-			if strings.Contains(command, "root:providers~") && !strings.Contains(command, "--scope") {
-				// Other tests bind the sample's exports too.
-				got = slices.DeleteFunc(got, func(line string) bool {
-					// A newer kcp makes a slice for each export.
-					return strings.Contains(line, "─apiexportendpointslices/") ||
-						strings.HasPrefix(line, "root:") && !slices.ContainsFunc(f.Sample, func(w *kcp.Workspace) bool { return strings.HasPrefix(line, w.Path+" ") })
-				})
-			}
-			if args[0] == "get" || args[1] == "get" {
-				// A list is in the order of cluster names, which differ from run to run.
-				slices.Sort(got)
-				slices.Sort(want)
-			}
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Errorf("kubectl %s\n%s(-doc +output):\n%s", command, output, diff)
-			}
-			ran++
+	for _, e := range pageExamples(t, "docs/relations.md", 6) {
+		output, err := sh.run(t.Context(), e.command)
+		mustSucceed(t, err)
+		got, want := cells(output.Stdout), cells(e.shown)
+		if strings.Contains(e.command, "root:providers~") && !strings.Contains(e.command, "--scope") {
+			// Other tests bind the sample's exports too.
+			got = slices.DeleteFunc(got, func(line string) bool {
+				// A newer kcp makes a slice for each export.
+				return strings.Contains(line, "─apiexportendpointslices/") ||
+					strings.HasPrefix(line, "root:") && !slices.ContainsFunc(f.Sample, func(w *kcp.Workspace) bool { return strings.HasPrefix(line, w.Path+" ") })
+			})
 		}
-	}
-	if ran < 6 {
-		t.Errorf("the manual has only %d commands", ran)
+		if strings.Contains(e.command, " get ") {
+			// A list is in the order of cluster names, which differ from run to run.
+			slices.Sort(got)
+			slices.Sort(want)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s\n%s(-doc +output):\n%s", e.command, output.Stdout, diff)
+		}
 	}
 }

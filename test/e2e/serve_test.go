@@ -24,10 +24,15 @@ import (
 func startServe(t *testing.T, flags ...string) *env.Process {
 	t.Helper()
 	serve := env.StartProcess(t, env.MustBinary(t, "kcpedia"), append([]string{"serve", "--secure-port=0"}, flags...)...)
+	waitForFirstSync(t, serve)
+	return serve
+}
+
+func waitForFirstSync(t *testing.T, serve *env.Process) {
+	t.Helper()
 	mustSucceed(t, serve.WaitReady(t.Context(), stack.Timeout, func(context.Context) error {
 		return missingFrom(serve.Log(), "Synced in", "Press Ctrl-C")
 	}))
-	return serve
 }
 
 func TestServeNeedsOnlyASingleKCPsAdminKubeconfig(t *testing.T) {

@@ -72,5 +72,6 @@
 // Their condition APIExportValid is False for old-gadgets and True for the rest.
 //
 // The user alice may enter root:acme:shop and root:acme:payments, and read the
-// Widgets and Routes there.
+// Widgets and Routes there. The user priya may enter root:providers, and read the
+// content of the export routes.example.io.
 package sample

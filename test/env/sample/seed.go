@@ -45,7 +45,7 @@ type node struct {
 }
 
 var (
-	provider = node{path: Provider, shard: kcp.RootShard, files: []string{"providers"}}
+	provider = node{path: Provider, shard: kcp.RootShard, files: []string{"providers", "priya"}}
 	tenants  = []node{
 		{path: "root:acme", shard: kcp.RootShard, children: []node{
 			{path: "root:acme:shop", shard: kcp.RootShard, files: []string{"acme-shop", "alice"}, children: []node{
