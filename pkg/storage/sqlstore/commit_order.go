@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -93,7 +94,34 @@ func (w *writeTx) reserveRevisions(ctx context.Context, head int64) (after int64
 		r.revTo, r.endedAt = r.revTo+shift, w.now
 	}
 	w.revision += shift
+	w.queueBriefRows(after)
 	return after, nil
+}
+
+// queueBriefRows writes and removes a row for each key that the commit both adds and deletes.
+// Without one, the unique index would not show that another shard is bringing the same key.
+func (w *writeTx) queueBriefRows(after int64) {
+	type key struct {
+		res int64
+		rowKey
+	}
+	brief := map[key]*row{}
+	for _, r := range w.ended {
+		if r.deleted && r.rev > after {
+			brief[key{r.res, r.rowKey}] = r
+		}
+	}
+	if len(brief) == 0 {
+		return
+	}
+	for _, r := range slices.AppendSeq(slices.Clone(w.removed), maps.Values(w.current)) {
+		delete(brief, key{r.res, r.rowKey})
+	}
+	if rows := slices.Collect(maps.Values(brief)); len(rows) > 0 {
+		w.queueRows("objects", objectColumns(true), rows, func(r *row) []any { return r.objectValues(true) })
+		query, args := w.byIDs("DELETE FROM kcpedia_store.objects WHERE rev = ANY($1)", rows, revisionOf)
+		w.queue(query, args...)
+	}
 }
 
 // queueTurn has the next round trip take the revision lock, once the revisions up to after are committed or given up.

@@ -151,6 +151,23 @@ func TestTwoShardsThatBringOneKeyAtOnceBothOwnIt(t *testing.T) {
 	}
 }
 
+func TestAKeyThatComesAndGoesOnOneShardStaysIfAnotherBringsItAtOnce(t *testing.T) {
+	f := onGatedPostgres(t)
+	keeps, loses := f.newWriter("keeps", widget("a", "1"), widget("moved", "kept")), f.newWriter("loses", widget("moved", "lost"))
+	loses.batch.Ops = append(loses.batch.Ops, storage.Op{Content: loses.batch.Ops[0].Content, Delete: true})
+	start, open := f.head().Revision, f.closeGate("a")
+	keeps.runUntil(atRow)
+	loses.runUntil(atTurn)
+	open()
+	f.must(errors.Join(<-keeps.result, <-loses.result))
+
+	f.wantWidgets(0, "c/a=1", "c/moved=kept")
+	changes := f.changes(start, widgets)
+	if last := changes[len(changes)-1].New; last == nil || describe(last) != "c/moved=kept" {
+		t.Errorf("a watcher does not end with the object that is served: %v", describeChanges(changes))
+	}
+}
+
 func TestAChangeOfPathWaitsForTheWritersThatReadTheOldOne(t *testing.T) {
 	f := onGatedPostgres(t)
 	slow := f.newWriter("slow", widget("a", "1"))

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -120,9 +121,13 @@ func rowSize(r *row) int { return int(r.size) }
 // and reads those rows again when their turn comes.
 func (l *listing) yieldPass(ctx context.Context, rows []*row) error {
 	var later []int64
+	// On Citus, these say which workers have them.
+	clusters := sets.New[string]()
 	if held := passRows(); len(rows) > held && !l.oneStep {
 		for _, r := range rows[held:] {
-			later = append(later, r.rev)
+			if later = append(later, r.rev); l.distributed {
+				clusters.Insert(r.cluster)
+			}
 		}
 		rows = slices.Clone(rows[:held])
 	}
@@ -133,7 +138,7 @@ func (l *listing) yieldPass(ctx context.Context, rows []*row) error {
 		next := later[:min(passRows(), len(later))]
 		later = later[len(next):]
 		err := l.readAgain(ctx, func(session *session, _ bounds) (err error) {
-			rows, err = readRows(ctx, session, next)
+			rows, err = readRows(ctx, session, next, clusters.UnsortedList())
 			return err
 		})
 		if err != nil {
@@ -142,17 +147,21 @@ func (l *listing) yieldPass(ctx context.Context, rows []*row) error {
 	}
 }
 
-// readRows returns the rows that the revisions began, in the same order.
-func readRows(ctx context.Context, s *session, revisions []int64) ([]*row, error) {
+// readRows returns the rows that the revisions began, in the same order. If clusters are given, it looks only there.
+func readRows(ctx context.Context, s *session, revisions []int64, clusters []string) ([]*row, error) {
 	places := make(map[int64]int, len(revisions))
 	for i, revision := range revisions {
 		places[revision] = i
 	}
 	rows := make([]*row, len(revisions))
-	from := func(table string) string {
-		return "SELECT " + servedList + " FROM kcpedia_store." + table + " o WHERE o.rev = ANY($1)"
+	condition, args := "o.rev = ANY($1)", []any{revisions}
+	if len(clusters) > 0 {
+		condition, args = condition+" AND o.cluster = ANY($2)", append(args, clusters)
 	}
-	err := s.query(ctx, from("objects")+" UNION ALL "+from("history"), []any{revisions}, func(found scanner) error {
+	from := func(table string) string {
+		return "SELECT " + servedList + " FROM kcpedia_store." + table + " o WHERE " + condition
+	}
+	err := s.query(ctx, from("objects")+" UNION ALL "+from("history"), args, func(found scanner) error {
 		r := &row{}
 		err := found.Scan(r.served()...)
 		rows[places[r.rev]] = r
