@@ -25,7 +25,7 @@ import (
 // it has one Sync, at the end, which is all that a pooler needs.
 
 // copyChunk is how much of a COPY is sent at once, so that Postgres works while the rest is encoded.
-const copyChunk = 64 << 10
+const copyChunk = 128 << 10
 
 // leaseLostCode is the SQLSTATE that the function require_leases raises.
 const leaseLostCode = "KP001"
@@ -219,11 +219,13 @@ func (r *resultRow) scanPlain(i int, target any) bool {
 type messageWriter struct {
 	socket *bufio.Writer
 	types  *pgtype.Map
+	// chunk is for the rows of a COPY.
+	chunk []byte
 }
 
 // messageWriters have maps of their own, since the connection's is in use for the results.
 var messageWriters = sync.Pool{New: func() any {
-	return &messageWriter{socket: bufio.NewWriterSize(nil, copyChunk), types: pgtype.NewMap()}
+	return &messageWriter{socket: bufio.NewWriterSize(nil, copyChunk), types: pgtype.NewMap(), chunk: make([]byte, 0, 2*copyChunk)}
 }}
 
 // writeAll stops at a value that cannot be encoded, and returns why. Nothing after it is run.
@@ -233,7 +235,7 @@ func (w *messageWriter) writeAll(statements []statement, began copyStart) (err e
 		case s.insertion != nil:
 			err = w.writeInsertion(s.insertion, began)
 		case s.lookup != nil:
-			err = w.writeStatement(postgresLookup(s.lookup))
+			err = w.writeLookup(s.lookup)
 		default:
 			err = w.writeStatement(s.query, s.args)
 		}
@@ -257,8 +259,12 @@ func (w *messageWriter) writeStatement(query string, args []any) error {
 	if err := params.Build(w.types, nil, args); err != nil {
 		return err
 	}
+	return w.writeBound(query, pgtype.TextFormatCode, params.ParamValues)
+}
+
+func (w *messageWriter) writeBound(query string, format int16, params [][]byte) error {
 	return w.write(&pgproto3.Parse{Query: query},
-		&pgproto3.Bind{Parameters: params.ParamValues, ResultFormatCodes: []int16{pgtype.BinaryFormatCode}},
+		&pgproto3.Bind{ParameterFormatCodes: []int16{format}, Parameters: params, ResultFormatCodes: []int16{pgtype.BinaryFormatCode}},
 		&pgproto3.Describe{ObjectType: 'P'}, &pgproto3.Execute{})
 }
 
@@ -272,10 +278,11 @@ func (w *messageWriter) writeInsertion(rows *insertion, began copyStart) error {
 		oids[i] = (*columnTypes.Load())[tableColumn{rows.table, column}]
 	}
 	// The header is a signature, no flags and no extension.
-	data := []byte("PGCOPY\n\377\r\n\000" + "\000\000\000\000" + "\000\000\000\000")
+	data := append(w.chunk, "PGCOPY\n\377\r\n\000"+"\000\000\000\000"+"\000\000\000\000"...)
 	for i := range rows.count {
 		if data, err = w.appendRow(data, oids, rows.values(i)); err == nil && (len(data) >= copyChunk || i == rows.count-1) {
-			err, data = w.write(&pgproto3.CopyData{Data: data}), data[:0]
+			w.writeCopyData(data)
+			data = data[:0]
 		}
 		if err != nil {
 			return cmp.Or(w.write(&pgproto3.CopyFail{Message: "a row could not be encoded"}), fmt.Errorf("encode a row of %s: %w", rows.table, err))
@@ -287,12 +294,18 @@ func (w *messageWriter) writeInsertion(rows *insertion, began copyStart) error {
 	return w.write(&pgproto3.CopyDone{})
 }
 
+// writeCopyData spares the copy of the data that pgx's message would make.
+func (w *messageWriter) writeCopyData(data []byte) {
+	_, _ = w.socket.Write(binary.BigEndian.AppendUint32(append(w.socket.AvailableBuffer(), 'd'), uint32(4+len(data))))
+	_, _ = w.socket.Write(data) // Flush reports it.
+}
+
 func (w *messageWriter) appendRow(data []byte, oids []uint32, values []any) ([]byte, error) {
 	const null = 1<<32 - 1
 	data = binary.BigEndian.AppendUint16(data, uint16(len(values)))
 	for i, value := range values {
 		data = binary.BigEndian.AppendUint32(data, null)
-		encoded, err := w.appendValue(data, oids[i], value)
+		encoded, err := appendBinary(data, w.types, oids[i], value)
 		if err != nil {
 			return nil, err
 		}
@@ -304,34 +317,24 @@ func (w *messageWriter) appendRow(data []byte, oids []uint32, values []any) ([]b
 	return data, nil
 }
 
-// appendValue returns nil for a null. It spares most values the look-up of a plan, which is most of their cost.
-func (w *messageWriter) appendValue(data []byte, oid uint32, value any) ([]byte, error) {
-	if text, ok := value.(string); ok && oid == pgtype.TextOID {
-		return append(data, text...), nil
-	}
-	if integer, ok := value.(int64); ok && oid == pgtype.Int8OID {
-		return binary.BigEndian.AppendUint64(data, uint64(integer)), nil
-	}
-	return w.types.Encode(oid, pgtype.BinaryFormatCode, value, data)
-}
-
-func postgresLookup(l *lookup) (query string, args []any) {
+func (w *messageWriter) writeLookup(l *lookup) error {
+	var args [][]byte
 	var arrays, names, matches []string
 	for i, column := range l.key {
 		if column.texts != nil {
-			arrays, args = append(arrays, fmt.Sprintf("$%d::text[]", i+1)), append(args, column.texts)
+			arrays, args = append(arrays, fmt.Sprintf("$%d::text[]", i+1)), append(args, appendTexts(nil, column.texts))
 		} else {
-			arrays, args = append(arrays, fmt.Sprintf("$%d::bigint[]", i+1)), append(args, column.integers)
+			arrays, args = append(arrays, fmt.Sprintf("$%d::bigint[]", i+1)), append(args, appendIntegers(nil, column.integers))
 		}
 		names, matches = append(names, column.name), append(matches, "o."+column.name+" = k."+column.name)
 	}
 	if l.distributed {
 		// Citus cannot loop over the keys. It sends them all to the workers that have their clusters.
 		clusters := slices.Compact(slices.Sorted(slices.Values(l.key[slices.Index(names, "cluster")].texts)))
-		return fmt.Sprintf("SELECT %s FROM kcpedia_store.%s o WHERE cluster = ANY($%d::text[]) AND (%s) IN (SELECT * FROM unnest(%s))",
-			l.columns, l.table, len(args)+1, strings.Join(names, ", "), strings.Join(arrays, ", ")), append(args, clusters)
+		return w.writeBound(fmt.Sprintf("SELECT %s FROM kcpedia_store.%s o WHERE cluster = ANY($%d::text[]) AND (%s) IN (SELECT * FROM unnest(%s))",
+			l.columns, l.table, len(args)+1, strings.Join(names, ", "), strings.Join(arrays, ", ")), pgtype.BinaryFormatCode, append(args, appendTexts(nil, clusters)))
 	}
 	// OFFSET 0 keeps this one probe of the index for each key, whatever the statistics say.
-	return fmt.Sprintf("SELECT o.* FROM unnest(%s) k (%s), LATERAL (SELECT %s FROM kcpedia_store.%s o WHERE %s OFFSET 0) o",
-		strings.Join(arrays, ", "), strings.Join(names, ", "), l.columns, l.table, strings.Join(matches, " AND ")), args
+	return w.writeBound(fmt.Sprintf("SELECT o.* FROM unnest(%s) k (%s), LATERAL (SELECT %s FROM kcpedia_store.%s o WHERE %s OFFSET 0) o",
+		strings.Join(arrays, ", "), strings.Join(names, ", "), l.columns, l.table, strings.Join(matches, " AND ")), pgtype.BinaryFormatCode, args)
 }

@@ -105,27 +105,23 @@ var (
 
 // served returns where to scan servedColumns, followed by more.
 func (r *row) served(more ...any) []any {
-	return append([]any{&r.res, &r.cluster, &r.namespace, &r.name, &r.path, &r.export.Workspace, &r.export.Name, &r.preferred,
-		&r.rev, &r.body, &r.size, &r.shard, &r.target.Workspace, &r.target.Name, &r.stream}, more...)
+	return r.appendServed(make([]any, 0, len(servedColumns)+len(more)), more...)
 }
 
-// all returns where to scan allColumns.
-func (r *row) all() []any {
-	return r.served(&r.uid, &r.digest, &r.createdAt, &r.changedAt, &r.deletingSince, &r.labels, &r.owners,
-		&r.health.state, &r.health.reason, &r.health.since, &r.refs, &r.manager, &r.managerTies, &r.byMirror)
+func (r *row) appendServed(fields []any, more ...any) []any {
+	return append(append(fields, &r.res, &r.cluster, &r.namespace, &r.name, &r.path, &r.export.Workspace, &r.export.Name, &r.preferred,
+		&r.rev, &r.body, &r.size, &r.shard, &r.target.Workspace, &r.target.Name, &r.stream), more...)
 }
 
-// values returns the values of allColumns, followed by more.
-func (r *row) values(more ...any) []any {
-	return append(append(make([]any, 0, len(allColumns)+len(more)),
-		r.res, r.cluster, r.namespace, r.name, r.path, r.export.Workspace, r.export.Name, r.preferred,
-		r.rev, r.body, r.size, r.shard, r.target.Workspace, r.target.Name,
-		r.stream, r.uid, r.digest, r.createdAt, r.changedAt, r.deletingSince, r.labels, r.owners,
-		r.health.state, r.health.reason, r.health.since, r.refs, r.manager, r.managerTies, r.byMirror), more...)
+// all returns the fields of allColumns, followed by more. They are pointers for writing too, since
+// a value would be copied to the heap.
+func (r *row) all(more ...any) []any {
+	return append(r.appendServed(make([]any, 0, len(allColumns)+len(more)), &r.uid, &r.digest, &r.createdAt, &r.changedAt, &r.deletingSince,
+		&r.labels, &r.owners, &r.health.state, &r.health.reason, &r.health.since, &r.refs, &r.manager, &r.managerTies, &r.byMirror), more...)
 }
 
 func (r *row) historyValues() []any {
-	return r.values(r.revTo, r.endedAt, r.deleted, r.lastBody, r.endedByMirror)
+	return r.all(&r.revTo, &r.endedAt, &r.deleted, &r.lastBody, &r.endedByMirror)
 }
 
 // objectColumns are those that a row of objects is written with, where indexed is the engine's.
@@ -138,9 +134,9 @@ func objectColumns(indexed bool) []string {
 
 func (r *row) objectValues(indexed bool) []any {
 	if indexed {
-		return r.values(r.terms())
+		return r.all(r.terms())
 	}
-	return r.values()
+	return r.all()
 }
 
 func bodyColumns(indexed bool) []string {
@@ -152,7 +148,7 @@ func bodyColumns(indexed bool) []string {
 
 func (r *row) bodyValues(indexed bool) []any {
 	if indexed {
-		return []any{r.body, r.content, r.res, r.cluster, r.namespace, r.name, r.doc}
+		return []any{&r.body, &r.content, &r.res, &r.cluster, &r.namespace, &r.name, &r.doc}
 	}
 	return []any{r.body, r.content}
 }

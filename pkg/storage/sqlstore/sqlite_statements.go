@@ -31,6 +31,9 @@ func sqliteQuery(query string) string {
 func sqliteArgs(args []any) []any {
 	translated := make([]any, len(args))
 	for i, arg := range args {
+		if field, ok := arg.(**time.Time); ok {
+			arg = *field
+		}
 		switch value := arg.(type) {
 		case time.Time:
 			arg = value.UnixMicro()
