@@ -80,15 +80,24 @@ func crowded(filter []byte) bool {
 	return set > 3*len(filter)
 }
 
+// merge sets the bits that either of two filters has. All three are of one size.
+func merge(both, a, b []byte) {
+	i := 0
+	for ; i+8 <= len(both); i += 8 {
+		binary.LittleEndian.PutUint64(both[i:], binary.LittleEndian.Uint64(a[i:])|binary.LittleEndian.Uint64(b[i:]))
+	}
+	for ; i < len(both); i++ {
+		both[i] = a[i] | b[i]
+	}
+}
+
 // folded returns the smallest form of the filter that is not crowded, or else the largest.
 func (b *bloom) folded() []byte {
 	var halves [maxBloomBytes]byte
 	filter, free := b.bits[:], halves[:]
 	for len(filter) > minBloomBytes {
 		half := free[:len(filter)/2]
-		for i := range half {
-			half[i] = filter[i] | filter[len(half)+i]
-		}
+		merge(half, filter[:len(half)], filter[len(half):])
 		if crowded(half) {
 			break
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// mergeInterval is how many revisions pass between looks for summaries to merge.
+	// mergeInterval is the fewest revisions that pass between looks for summaries to merge.
 	mergeInterval = 4096
 	// mergeStep is the most summaries that one transaction looks at.
 	mergeStep = 128
@@ -48,7 +48,8 @@ func (m *summaryMerger) step(ctx context.Context) (more bool, err error) {
 }
 
 func (m *summaryMerger) findTasks(ctx context.Context) error {
-	const isDue = " WHERE through >= merged + $1"
+	// A look reads every summary, so the more there are, the longer it waits.
+	const isDue = ` WHERE through >= merged + greatest($1, (SELECT reltuples::bigint / 2 FROM pg_class WHERE oid = 'kcpedia_store.summaries'::regclass))`
 	var due bool
 	err := m.store.connected(ctx, func(s *session) (err error) {
 		due, err = s.one(ctx, "SELECT FROM kcpedia_store.summarized"+isDue, []any{mergeInterval})

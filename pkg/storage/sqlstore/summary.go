@@ -61,6 +61,8 @@ type summary struct {
 	fields, text bloom
 	// recent holds some of what has been added, by its hash. Objects of one kind share most of it.
 	recent [512]recentField
+	// lastText holds the text that was last added at some of the paths. The next tends to begin alike.
+	lastText [128][]byte
 }
 
 type recentField struct {
@@ -89,22 +91,22 @@ func (s *summary) addValue(scanner *jsonscan.Scanner, path pathHash) {
 			if path != labelsPath {
 				key = nil // Only the keys of labels count as text.
 			}
-			s.addField(uint64(inner), key)
+			s.addField(path, uint64(inner), key)
 			s.addValue(scanner, inner)
 		})
 	case '[':
 		scanner.Elements(func() { s.addValue(scanner, path) })
 	case '"':
 		text := scanner.Value().Text()
-		s.addField(path.value(text), text)
+		s.addField(path, path.value(text), text)
 	default:
 		if text, scalar := match.ScalarText(scanner.Value().Parse()); scalar {
-			s.addField(path.value([]byte(text)), nil)
+			s.addField(path, path.value([]byte(text)), nil)
 		}
 	}
 }
 
-func (s *summary) addField(hash uint64, text []byte) {
+func (s *summary) addField(path pathHash, hash uint64, text []byte) {
 	// The text is compared too, or a tenant could hide another's behind a colliding hash.
 	recent := &s.recent[hash%uint64(len(s.recent))]
 	if recent.hash == hash && bytes.Equal(recent.text, text) {
@@ -114,23 +116,31 @@ func (s *summary) addField(hash uint64, text []byte) {
 		recent.hash, recent.text = hash, text
 	}
 	s.fields.add(hash, fieldProbes)
-	s.addText(text)
+	if len(text) > 0 {
+		s.addText(path, text)
+	}
 }
 
 // addText adds the runs of a text as [fulltext.Fold] has it, which for ASCII takes no copy.
-func (s *summary) addText(text []byte) {
+func (s *summary) addText(path pathHash, text []byte) {
 	if slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf }) {
 		text = []byte(fulltext.Fold(string(text)))
 	}
+	last, known := &s.lastText[path%pathHash(len(s.lastText))], 0
+	for known < min(len(text), len(*last)) && text[known] == (*last)[known] {
+		known++
+	}
+	*last = text
 	var run uint32
-	for i, c := range text {
+	for i := max(known-3, 0); i < len(text); i++ {
+		c := text[i]
 		if 'A' <= c && c <= 'Z' {
 			c += 'a' - 'A'
 		}
-		if run = run<<8 | uint32(c); i >= 2 {
+		if run = run<<8 | uint32(c); i >= max(known, 2) {
 			s.text.add(1<<24|uint64(run&0xffffff), shortRunProbes)
 		}
-		if i >= 3 {
+		if i >= max(known, 3) {
 			s.text.add(1<<32|uint64(run), longRunProbes)
 		}
 	}

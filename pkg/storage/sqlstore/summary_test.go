@@ -35,7 +35,9 @@ func FuzzASummaryRulesNoMatchOut(f *testing.F) {
 			return
 		}
 		built, subject := new(summary), match.NewSubject(&storage.Object{Body: content.Body})
-		built.add(1, content.Body)
+		// An earlier object with the same start must not keep any of this one out.
+		built.add(1, []byte(`{"spec":{"a":"www.Acorn"}}`))
+		built.add(2, content.Body)
 		fields, grams := built.fields.folded(), built.text.folded()
 		if match.Compile(storage.Filter{Text: []string{text}}).Matches(subject) && !mayHold(grams, wordProbes(text)) {
 			t.Errorf("the summary of %s rules the word %q out", spec, text)
