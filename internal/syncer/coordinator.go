@@ -165,6 +165,8 @@ func (c *coordinator) mirror(ctx context.Context, lease storage.Lease, url strin
 		Relist:    c.relist,
 		Warning:   c.patterns.warning,
 		Committed: func(delay time.Duration) { c.commitDelay.Observe(delay.Seconds()) },
+
+		LargeBatchCommitted: c.deriveNow,
 	})
 	c.startWithLease(ctx, lease, &heldShard{url: url, session: session}, func(ctx context.Context) error {
 		defer endpoint.Client.Close()

@@ -19,11 +19,23 @@ const (
 // prepareSearches keeps searches quick. Their answers do not depend on it.
 func (s *Syncer) prepareSearches(ctx context.Context) {
 	deriver, ok := s.Store.(storage.Deriver)
-	for wait := time.Duration(0); ok && sleep.For(ctx, wait); {
-		wait = deriveInterval
+	for ok && ctx.Err() == nil {
 		if err := deriver.Derive(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrUnavailable) {
 			klog.FromContext(ctx).Error(err, "Failed to prepare searches by text, field and health; retrying")
-			wait = deriveRetryInterval
+			sleep.For(ctx, deriveRetryInterval)
 		}
+		select {
+		case <-ctx.Done():
+		case <-s.deriveSoon:
+		case <-time.After(deriveInterval):
+		}
+	}
+}
+
+// deriveNow has what was just committed prepared for searches while the store still has it in memory.
+func (s *Syncer) deriveNow() {
+	select {
+	case s.deriveSoon <- struct{}{}:
+	default:
 	}
 }

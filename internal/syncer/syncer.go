@@ -74,6 +74,7 @@ type Syncer struct {
 	listEnds      *semaphore.Weighted
 	commitDelay   prometheus.Histogram
 	shardsChanged chan struct{}
+	deriveSoon    chan struct{}
 	// rules is nil until rulesDeclared is closed. rulesChanged asks for them to be applied.
 	rules                       atomic.Pointer[storage.RulesInForce]
 	rulesDeclared, rulesChanged chan struct{}
@@ -112,6 +113,7 @@ func New(config Config) (*Syncer, error) {
 		listEnds:      semaphore.NewWeighted(maxConcurrentListEnds),
 		commitDelay:   newCommitDelay(),
 		shardsChanged: make(chan struct{}, 1),
+		deriveSoon:    make(chan struct{}, 1),
 		rulesDeclared: make(chan struct{}),
 		rulesChanged:  make(chan struct{}, 1),
 		held:          map[string]*heldShard{},

@@ -34,7 +34,7 @@ type Content struct {
 	UID                      string
 	// SourceVersion is kcp's resourceVersion.
 	SourceVersion string
-	// Body is the object as JSON, less its revision and path.
+	// Body is the object as JSON, less its revision and path. Do not change it once it has been given to a store.
 	Body []byte
 	// Managers wrote the newest entries of managedFields. There are several only if they share a second.
 	Managers []string

@@ -40,6 +40,8 @@ type Config struct {
 	Warning func() string
 	// Committed is told how long each batch of events took to commit.
 	Committed func(delay time.Duration)
+	// LargeBatchCommitted is called after each batch of many objects.
+	LargeBatchCommitted func()
 }
 
 // Session mirrors a shard for as long as one lease lasts.

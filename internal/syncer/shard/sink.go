@@ -10,6 +10,9 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
+// largeBatch is how many objects are worth summarizing at once.
+const largeBatch = 256
+
 // sink writes one stream to the store, under the session's lease.
 type sink struct {
 	*Session
@@ -72,7 +75,11 @@ func (s sink) Apply(ctx context.Context, batch storage.Batch) error {
 	if len(batch.Ops) == 0 && batch.Checkpoint == "" {
 		return nil
 	}
-	return s.stopIfLeaseLost(s.Store.Apply(ctx, s.Lease, batch))
+	err := s.stopIfLeaseLost(s.Store.Apply(ctx, s.Lease, batch))
+	if err == nil && len(batch.Ops) >= largeBatch {
+		s.LargeBatchCommitted()
+	}
+	return err
 }
 
 // stopIfLeaseLost ends the session if err says that its lease is lost.

@@ -63,6 +63,21 @@ func TestOnlyALostLeaseEndsTheSession(t *testing.T) {
 	}
 }
 
+func TestOnlyALargeBatchThatIsCommittedIsAnnounced(t *testing.T) {
+	for _, c := range []struct {
+		objects   int
+		err       error
+		announced bool
+	}{{largeBatch - 1, nil, false}, {largeBatch, nil, true}, {largeBatch, storage.ErrUnavailable, false}} {
+		s, announced := newSink(&recorder{err: c.err}), false
+		s.LargeBatchCommitted = func() { announced = true }
+		err := s.Apply(t.Context(), storage.Batch{Ops: slices.Repeat(batchOf("c1", "{}").Ops, c.objects)})
+		if !errors.Is(err, c.err) || announced != c.announced {
+			t.Errorf("%+v: got %v, and it was announced: %t", c, err, announced)
+		}
+	}
+}
+
 func TestStreamsAreOpenedInTheSourcesOrder(t *testing.T) {
 	var streams []storage.Stream
 	for _, resource := range []schema.GroupResource{{Resource: "configmaps"}, kcp.Workspaces, kcp.APIBindings} {

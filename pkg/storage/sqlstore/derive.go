@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -49,16 +50,20 @@ func (s *Store) deriving(ctx context.Context, work func(*session) error) error {
 	})
 }
 
-// eachBody passes each row with its body, which it reads a few at a time.
+// eachBody passes each row with its body. It reads those that are not at hand a few at a time.
 func eachBody(ctx context.Context, s *session, rows []*row, visit func(r *row, body []byte)) error {
 	for len(rows) > 0 {
 		step := withinBytes(rows, bodyBudget)
-		bodies, err := readBodies(ctx, s, step)
+		bodies, err := readBodies(ctx, s, slices.DeleteFunc(slices.Clone(step), func(r *row) bool { return r.content != nil }))
 		if err != nil {
 			return err
 		}
 		for _, r := range step {
-			visit(r, bodies[r.body])
+			if r.content != nil {
+				visit(r, r.content)
+			} else {
+				visit(r, bodies[r.body])
+			}
 		}
 		rows = rows[len(step):]
 	}

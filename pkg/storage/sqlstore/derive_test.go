@@ -143,6 +143,23 @@ func TestARareValueIsFoundThroughTheSummaries(t *testing.T) {
 	equal(t, "with the index of fields", v.namesMatching(0, hasField("77", "spec", "serial"), widgets), []string{"n77"})
 }
 
+func TestSummariesAreMadeFromMemoryOnlyOfWhatWasCommitted(t *testing.T) {
+	v := onViews(t)
+	v.sql("ALTER TABLE kcpedia_store.objects ADD CONSTRAINT refused CHECK (name <> 'n299')")
+	var ops []storage.Op
+	for n := range 300 {
+		ops = append(ops, storage.Op{Content: v.Content(clusters[0], widget(fmt.Sprint("n", n), `"refused"`))})
+	}
+	v.wantText(v.store.Apply(t.Context(), v.Lease, storage.Batch{Part: v.Open(widgets), Ops: ops}), "refused")
+	equal(t, "bodies in memory after a failed commit", v.store.RecentBodies(), 0)
+
+	v.putSerials(widgets, 0, upTo(299)...)
+	equal(t, "bodies in memory", v.store.RecentBodies(), 299)
+	v.derive()
+	equal(t, "bodies in memory once they are summarized", v.store.RecentBodies(), 0)
+	equal(t, "the matches", v.namesMatching(0, hasField("77", "spec", "serial"), widgets), []string{"n77"})
+}
+
 func TestTheSummariesOfARetiredResourceAreDropped(t *testing.T) {
 	v := onViews(t)
 	v.putSerials(widgets, 0, upTo(300)...)

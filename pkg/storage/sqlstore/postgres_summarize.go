@@ -15,21 +15,23 @@ const minUnsummarized = 256
 // A row's content never changes under its revision, and whoever sees one revision has seen all
 // before it. So one number says which rows are covered, and no writer has to wait for this.
 func (s *Store) summarizeNewRows(ctx context.Context) (more bool, err error) {
-	const due = `SELECT through, (SELECT revision FROM kcpedia_store.state) FROM kcpedia_store.summarized
-		WHERE through + $1 <= (SELECT revision FROM kcpedia_store.state)`
+	const progress = "SELECT through, (SELECT revision FROM kcpedia_store.state) FROM kcpedia_store.summarized"
 	var through, head int64
-	err = s.connected(ctx, func(session *session) (err error) {
-		more, err = session.one(ctx, due, []any{minUnsummarized}, &through, &head)
+	err = s.connected(ctx, func(session *session) error {
+		_, err := session.one(ctx, progress, nil, &through, &head)
 		return err
 	})
-	if err != nil || !more {
+	if s.recent.forget(through); err != nil || head-through < minUnsummarized {
 		return false, err
 	}
-	err = s.deriving(ctx, func(session *session) (err error) {
+	err = s.deriving(ctx, func(session *session) error {
 		// Of several syncers, the one that locks the row does the work.
-		if more, err = session.one(ctx, due+" FOR UPDATE SKIP LOCKED", []any{minUnsummarized}, &through, &head); err != nil || !more {
+		locked, err := session.one(ctx, progress+" FOR UPDATE SKIP LOCKED", nil, &through, &head)
+		if err != nil || !locked || head-through < minUnsummarized {
 			return err
 		}
+		// Without statistics, the planner would read and sort all the rows that are left, in every step.
+		session.queue("SET LOCAL enable_bitmapscan = off")
 		found, err := rowsToDerive(ctx, session, "SELECT "+deriveColumns+" FROM kcpedia_store.objects o WHERE rev > $1 AND rev <= $2 ORDER BY rev LIMIT $3",
 			through, head, deriveRows)
 		if err != nil {
@@ -39,11 +41,16 @@ func (s *Store) summarizeNewRows(ctx context.Context) (more bool, err error) {
 		if more = len(rows) == deriveRows || len(rows) < len(found); more {
 			head = rows[len(rows)-1].rev
 		}
+		s.recent.fill(rows)
 		if err := writeSummaries(ctx, session, rows); err != nil {
 			return err
 		}
-		return session.run(ctx, "UPDATE kcpedia_store.summarized SET through = $1", head)
+		through = head
+		return session.run(ctx, "UPDATE kcpedia_store.summarized SET through = $1", through)
 	})
+	if err == nil {
+		s.recent.forget(through)
+	}
 	return more, err
 }
 

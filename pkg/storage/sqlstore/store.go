@@ -66,6 +66,7 @@ type Store struct {
 	distributed atomic.Bool
 	cache       *bodyCache
 	writeTimes  writeTimer
+	recent      recentBodies
 }
 
 var _ storage.Store = (*Store)(nil)

@@ -53,6 +53,8 @@ type writeTx struct {
 
 	// committed says that only the publishing is left.
 	committed bool
+	// newBodies are the rows whose bodies have been written.
+	newBodies []*row
 
 	// origins holds those that have been read, and the zero one for a cluster that has none.
 	origins map[string]clusterOrigin
@@ -93,7 +95,10 @@ func (s *Store) commit(ctx context.Context, group []*request) error {
 			}
 		}
 		switch {
-		case err != nil && w.committed:
+		case err == nil:
+			s.keepForSummaries(w.newBodies)
+			return nil
+		case w.committed:
 			// As a refusal, it would be written a second time.
 			return fmt.Errorf("%w: publish the commit: %w", storage.ErrUnavailable, err)
 		case streams != nil && isConflict(err):
@@ -347,7 +352,7 @@ func (w *writeTx) replace(old, next *row) {
 // flush queues the recorded changes, which no statement sees until then.
 func (w *writeTx) flush(ctx context.Context) error {
 	pending := w.unwritten
-	w.unwritten = newUnwritten()
+	w.unwritten, w.newBodies = newUnwritten(), append(w.newBodies, pending.bodies...)
 	if len(pending.removed) > 0 {
 		query, args := w.byIDs("DELETE FROM kcpedia_store.objects WHERE rev = ANY($1)", pending.removed, revisionOf)
 		w.queue(query, args...)
