@@ -1,12 +1,14 @@
 package kcpclient
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -57,6 +59,9 @@ type Page struct {
 	Items, Bytes int
 }
 
+// listBuffers make reads large. The decoder's own are of 4 KB, and HTTP/2 answers each with a message to the shard.
+var listBuffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 128<<10) }}
+
 // List passes each item of one page of a consistent list to yield, which must
 // not keep it. An error of yield is returned as it is.
 func (c *Client) List(ctx context.Context, collection Collection, limit int, token string, yield func(item []byte) error) (Page, error) {
@@ -69,7 +74,11 @@ func (c *Client) List(ctx context.Context, collection Collection, limit int, tok
 		return Page{}, err
 	}
 	defer body.close()
-	return readPage(newDecoder(body), func(item []byte) error {
+	buffered, _ := listBuffers.Get().(*bufio.Reader)
+	buffered.Reset(body)
+	defer listBuffers.Put(buffered)
+	defer buffered.Reset(nil)
+	return readPage(newDecoder(buffered), func(item []byte) error {
 		body.objectBytes = 0
 		return yield(item)
 	})

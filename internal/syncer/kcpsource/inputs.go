@@ -96,7 +96,7 @@ func (x *index) runSystemInput(ctx context.Context, name string, resource schema
 	}
 
 	var served []string
-	for until(50*time.Millisecond, func() bool { served = versions(); return len(served) > 0 }) {
+	for until(10*time.Millisecond, func() bool { served = versions(); return len(served) > 0 }) {
 		version := served[0]
 		streamCtx, stop := context.WithCancel(ctx)
 		var running sync.WaitGroup

@@ -20,7 +20,7 @@ func awaitPaths(ctx context.Context, env source.Env) {
 	// A provider can export a resource that is also called workspaces, with virtual
 	// storage on a server that hangs. It gives no paths, so it is not waited for.
 	virtual, revision := map[string]bool{}, int64(0)
-	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, pathsTimeout, false, func(ctx context.Context) (bool, error) {
+	_ = wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, pathsTimeout, false, func(ctx context.Context) (bool, error) {
 		if catalog, err := env.Store.Catalog(ctx, revision); err == nil {
 			revision = catalog.Revision
 			for _, cluster := range catalog.Clusters {

@@ -15,7 +15,9 @@ import (
 const (
 	maxBatchOps   = 2000
 	maxBatchBytes = 3 << 20
-	// For busyFor after an event, a list's batches are busyDivisor times smaller.
+	// A list's batches are listDivisor times smaller, since it has several in memory at once.
+	listDivisor = 2
+	// For busyFor after an event, they are busyDivisor times smaller instead.
 	// The next event waits for one of them, whichever stream it is of.
 	busyFor     = 2 * time.Second
 	busyDivisor = 5
@@ -71,16 +73,14 @@ type pendingBatch struct {
 	bytes      int64
 	// since is when its first op was read.
 	since time.Time
-	small bool
+	// divisor is how many times smaller than the largest it is to be.
+	divisor int
 	// timer is set for a list.
 	timer *time.Timer
 }
 
 func (p *pendingBatch) full() bool {
-	if p.small {
-		return len(p.ops) >= maxBatchOps/busyDivisor || p.bytes >= maxBatchBytes/busyDivisor
-	}
-	return len(p.ops) >= maxBatchOps || p.bytes >= maxBatchBytes
+	return len(p.ops)*p.divisor >= maxBatchOps || p.bytes*int64(p.divisor) >= maxBatchBytes
 }
 
 func newBatcher(r *reflector, listed bool, abort context.CancelFunc) *batcher {
@@ -130,7 +130,7 @@ func (b *batcher) add(op storage.Op, at checkpoint) error {
 	if !b.listed {
 		since = b.reflector.backlog.readAt(since)
 	}
-	if b.filling.full() || !b.memory.free.TryAcquire(size) {
+	if b.mustWait() || !b.memory.free.TryAcquire(size) {
 		if err := b.waitForRoom(size, since); err != nil {
 			return err
 		}
@@ -143,8 +143,11 @@ func (b *batcher) add(op storage.Op, at checkpoint) error {
 		busyUntil := &b.reflector.shard.memory.busyUntil
 		if b.filling.since = since; b.listed {
 			b.filling.timer = time.AfterFunc(maxBatchDelay, b.flush)
-			b.filling.small = time.Now().UnixNano() < busyUntil.Load()
+			if b.filling.divisor = listDivisor; time.Now().UnixNano() < busyUntil.Load() {
+				b.filling.divisor = busyDivisor
+			}
 		} else {
+			b.filling.divisor = 1
 			busyUntil.Store(time.Now().Add(busyFor).UnixNano())
 		}
 		b.publishWait()
@@ -160,6 +163,12 @@ func (b *batcher) add(op storage.Op, at checkpoint) error {
 	return nil
 }
 
+// mustWait reports whether there is no batch to add to. A list begins none while the sink
+// has its next one ready, since that would only take memory.
+func (b *batcher) mustWait() bool {
+	return b.filling.full() || b.writers == maxPageWriters && b.filling.since.IsZero()
+}
+
 // waitForRoom takes memory for an op, once the filling batch can hold it. It releases the lock meanwhile.
 func (b *batcher) waitForRoom(size int64, since time.Time) error {
 	b.blockedSince = since
@@ -171,7 +180,7 @@ func (b *batcher) waitForRoom(size int64, since time.Time) error {
 			b.reflector.backlog = backlog{since: since, lastWait: time.Now()}
 		}
 	}()
-	for b.filling.full() && b.err == nil {
+	for b.mustWait() && b.err == nil {
 		b.changed.Wait()
 	}
 	if b.memory.free.TryAcquire(size) {

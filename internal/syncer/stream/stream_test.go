@@ -160,9 +160,10 @@ func TestBatchSizes(t *testing.T) {
 		want           string
 	}{
 		"events go out when the sink is free":    {false, 1 << 30, 50, 10, "[1@0s 49@1s]"},
-		"a list fills its batches":               {true, 1 << 30, 4001, 10, "[2000@0s 2000@0s 1@1s]"},
+		"a list fills its batches":               {true, 1 << 30, 2001, 10, "[1000@0s 1000@0s 1@1.5s]"},
+		"events fill larger ones":                {false, 1 << 30, 2002, 10, "[1@0s 2000@1s 1@2s]"},
 		"a list that hangs gives up its batch":   {true, 1 << 30, 3, 10, "[3@500ms]"},
-		"large objects make small batches":       {true, 1 << 30, 4, 1 << 20, "[3@0s 1@500ms]"},
+		"large objects make small batches":       {true, 1 << 30, 4, 1 << 19, "[3@0s 1@500ms]"},
 		"a list waits for memory":                {true, 25, 4, 10, "[2@0s 2@1.5s]"},
 		"an object may exceed all of the memory": {true, 5, 2, 10, "[1@0s 1@1.5s]"},
 	} {
