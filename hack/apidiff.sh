@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-released=7b4233222592df2211fa177024657d05d5a1d1bc
+released=$(<test/env/released-commit)
 
 if ! git cat-file -e "$released^{commit}" 2>/dev/null; then
   echo "apidiff: the released commit $released is not in this checkout: use a full clone, or run 'git fetch --unshallow'" >&2
