@@ -1,27 +1,65 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kcpedia/kcpedia/test/env/postgres"
 )
 
+func TestMain(m *testing.M) { os.Exit(postgres.Run(m)) }
+
 func TestASmallRunChecksAndReportsTheScenarios(t *testing.T) {
-	var report strings.Builder
-	b := &bench{objects: 2000, perWorkspace: 200, watchers: 100, budget: 20 * time.Millisecond, out: &report}
-	// No size makes these short: two wait for timeouts, and one starts a kcp of its own.
-	long := []string{"reconnect", "hang", "delay"}
-	names := slices.DeleteFunc(strings.Split(allScenarios, ","), func(name string) bool { return slices.Contains(long, name) })
-	if err := b.run(t.Context(), names); err != nil {
-		t.Fatalf("%v\n%s", err, &report)
+	database, err := postgres.Shared(t.Context())
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, row := range []string{"Initial sync", "Apiserver's peak memory", "Subtree", "Updates to random objects", "Events, none lost", "Page by key"} {
-		if !strings.Contains(report.String(), "| "+row) {
-			t.Errorf("the report has no row %q:\n%s", row, &report)
-		}
+	// No size makes these short: two wait for timeouts, and one starts a kcp of its own.
+	untried := slices.DeleteFunc(allScenarios(), func(name string) bool { return slices.Contains([]string{"reconnect", "hang", "delay"}, name) })
+	// At this size a scenario mostly waits for its servers, so several run at once.
+	var runs errgroup.Group
+	runs.SetLimit(4)
+	for _, run := range []struct {
+		scenarios string
+		rows      []string
+	}{
+		{"scale,callers,informers", []string{"Subtree", "Updates to random objects", "Scans in Postgres", "Watch-list"}},
+		{"compare,clusters", []string{"Initial sync", "Apiserver's peak memory", "Page by key, not read before"}},
+		{"mix", []string{"Rare label in all kinds", "A tenant's page", "Counts by resource"}},
+		{"workspaces", []string{"Each one more"}},
+		{"watchers", []string{"Events, none lost"}},
+		{"writes", []string{"4 busy streams"}},
+		{"kinds", []string{"Page by name"}},
+		{"changes", []string{"Deletions alone", "By organisation"}},
+		{"sqlite", []string{"Newest page"}},
+		{"namespaces", []string{"Objects listed"}},
+	} {
+		names := strings.Split(run.scenarios, ",")
+		untried = slices.DeleteFunc(untried, func(name string) bool { return slices.Contains(names, name) })
+		runs.Go(func() error {
+			t.Run(run.scenarios, func(t *testing.T) {
+				var report strings.Builder
+				b := &bench{objects: 2000, perWorkspace: 200, watchers: 100, workspaces: []int{20, 40}, budget: 20 * time.Millisecond, postgres: database, out: &report}
+				if err := b.runScenarios(t.Context(), names); err != nil {
+					t.Fatalf("%v\n%s", err, &report)
+				}
+				for _, row := range run.rows {
+					if !strings.Contains(report.String(), "| "+row) {
+						t.Errorf("the report has no row %q:\n%s", row, &report)
+					}
+				}
+			})
+			return nil
+		})
+	}
+	if err := runs.Wait(); err != nil || len(untried) > 0 {
+		t.Errorf("the scenarios %v were not run: %v", untried, err)
 	}
 }
 

@@ -19,16 +19,9 @@ import (
 const slowSearches = 40
 
 // callers measures what callers who do not take turns cost the others, and the server.
-func (b *bench) callers(ctx context.Context) (err error) {
-	f, err := b.newFleet(ctx, 4, b.objects/b.perWorkspace, b.perWorkspace)
+func (b *bench) callers(ctx context.Context) error {
+	f, err := b.commonFleet(ctx)
 	if err != nil {
-		return err
-	}
-	defer closing(&err, f)
-	for _, workspace := range f.workspaces {
-		workspace.Admit("greedy")
-	}
-	if _, err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	s, err := f.serve(ctx)
@@ -37,15 +30,17 @@ func (b *bench) callers(ctx context.Context) (err error) {
 	}
 	t := b.table(fmt.Sprintf("One tenant runs %d slow searches at once over %d objects", slowSearches, f.len()),
 		"The searches", "Answered, refused with 429, timed out", "Another tenant's get", "Its list", "Its watch, from the shard", "Target")
-	var changes int
 	for _, search := range []struct{ name, query string }{
 		{"None", ""},
 		{"Scans in Postgres", "?limit=500&fieldSelector=" + url.QueryEscape("spec.serial<0")},
 		{"CEL in the apiserver", "?limit=500&where=" + url.QueryEscape("object.status.conditions.exists(c, c.message.matches('^[a-z ]*never$'))")},
 	} {
-		if err := b.besideSearches(ctx, f, s, t, search.name, search.query, &changes); err != nil {
+		if err := b.besideSearches(ctx, f, s, t, search.name, search.query); err != nil {
 			return fmt.Errorf("%s: %w", search.name, err)
 		}
+	}
+	if err := s.Process.Kill(); err != nil {
+		return err
 	}
 	return b.atTheLimits(ctx, f)
 }
@@ -73,8 +68,8 @@ func (o *searchOutcomes) repeat(ctx context.Context, c *client, f *fleet, query 
 	}
 }
 
-// besideSearches has the first workspace's admin get, list and watch. changes counts the updates of its first object.
-func (b *bench) besideSearches(ctx context.Context, f *fleet, s *server, t table, name, query string, changes *int) (err error) {
+// besideSearches has the first workspace's admin get, list and watch.
+func (b *bench) besideSearches(ctx context.Context, f *fleet, s *server, t table, name, query string) (err error) {
 	greedy, greedyErr := newClient(s.User("greedy"))
 	polite, politeErr := newClient(s.User("admin-0"))
 	if err := errors.Join(greedyErr, politeErr); err != nil {
@@ -118,8 +113,7 @@ func (b *bench) besideSearches(ctx context.Context, f *fleet, s *server, t table
 		})
 	}
 	made, err := pace(ctx, 20, length, func(int) error {
-		*changes++
-		events.made.Store(fmt.Sprint(*changes), time.Now())
+		events.made.Store(fmt.Sprint(f.updatesOfFirst+1), time.Now())
 		f.update(0)
 		return nil
 	})
@@ -140,6 +134,7 @@ func (b *bench) atTheLimits(ctx context.Context, f *fleet) (err error) {
 	if err != nil {
 		return err
 	}
+	defer closing(&err, closeFunc(s.Process.Kill))
 	ctx, stop := context.WithCancel(ctx)
 	group, ctx := errgroup.WithContext(ctx)
 	defer func() { stop(); err = errors.Join(group.Wait(), err) }()
@@ -188,6 +183,6 @@ func (b *bench) atTheLimits(ctx context.Context, f *fleet) (err error) {
 	}
 	b.table("An apiserver at its default limits", "Load", "Apiserver's peak memory", "The chart's limit").row(
 		fmt.Sprintf("%d tenants' watches, %d on a connection, and %d unpaged lists that are read slowly", watches, perConnection, lists),
-		peakMemory(s.process), "3 GiB")
+		peakMemory(s.Process), "3 GiB")
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"k8s.io/client-go/rest"
+
+	"github.com/kcpedia/kcpedia/test/env/proc"
 )
 
 const asTable = "application/json;as=Table;v=v1;g=meta.k8s.io"
@@ -44,6 +47,14 @@ type refusal struct {
 }
 
 func (r *refusal) Error() string { return r.text }
+
+// unlessUnavailable makes any error but a 503 end a wait.
+func unlessUnavailable(err error) error {
+	if refused, ok := errors.AsType[*refusal](err); err == nil || ok && refused.code == http.StatusServiceUnavailable {
+		return err
+	}
+	return proc.Permanent(err)
+}
 
 func (c *client) read(ctx context.Context, r request, use func(io.Reader) error) error {
 	get, err := http.NewRequestWithContext(ctx, http.MethodGet, c.host+r.path, nil)
@@ -161,7 +172,7 @@ func (w widgets) identify(object gjson.Result, whole bool) (int, error) {
 		return 0, fmt.Errorf("not a widget: %.200s", object.Raw)
 	}
 	source := gjson.ParseBytes(w.appendJSON(nil, i, int(object.Get("spec.updates").Int()), 1))
-	fields := []string{"metadata.namespace", "metadata.uid", "metadata.labels", "spec", "status"}
+	fields := []string{"metadata.namespace", "metadata.uid", "metadata.labels", "kind", "spec", "status"}
 	if !whole {
 		fields = fields[:3]
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -9,8 +10,6 @@ import (
 	"time"
 
 	"k8s.io/client-go/rest"
-
-	"github.com/kcpedia/kcpedia/test/env/stack"
 )
 
 // work is one question, as each of the three is asked it. The peer and the floor may be left out.
@@ -26,10 +25,9 @@ type work struct {
 }
 
 func comparedWork(w widgets, deepToken string) []work {
-	const peer = "/apis/clusterpedia.io/v1beta1/resources"
 	page := func(query string) (ours, theirs request) {
 		query = fmt.Sprintf("%s?limit=%d%s", widgetsPath, pageSize, query)
-		return request{path: query}, request{path: peer + query + "&withRemainingCount=false"}
+		return request{path: query}, request{path: peerPath + query + "&withRemainingCount=false"}
 	}
 	filtered := func(name, query, condition string, test func(int) bool) work {
 		ours, theirs := page(query)
@@ -54,7 +52,7 @@ func comparedWork(w widgets, deepToken string) []work {
 
 	questions := []work{
 		{
-			name: "Get", ours: request{path: get}, peer: request{path: peer + get}, want: expectation{matches: []int{one}},
+			name: "Get", ours: request{path: get}, peer: request{path: peerPath + get}, want: expectation{matches: []int{one}},
 			floor: fmt.Sprintf("WHERE (cluster, namespace, name) = ('%s', '%s', '%s')", w.cluster(one), w.namespace(one), w.name(one)),
 		},
 		first, tabled, deeper, newest,
@@ -63,12 +61,12 @@ func comparedWork(w widgets, deepToken string) []work {
 		{
 			name:  "Count by label",
 			ours:  request{path: "/apis/kcpedia.io/v1alpha1/counts?resources=widgets.bench.example.io&labelSelector=" + commonLabel},
-			peer:  request{path: peer + widgetsPath + "?limit=1&withRemainingCount=true&labelSelector=" + commonLabel},
+			peer:  request{path: peerPath + widgetsPath + "?limit=1&withRemainingCount=true&labelSelector=" + commonLabel},
 			floor: `WHERE labels @> '{"tier":"frontend"}'`, want: expectation{matches: w.where(w.common), counted: true},
 		},
 		{
 			name: fmt.Sprint("Unpaged list of ", w.perCluster),
-			ours: request{path: inCluster}, peer: request{path: peer + inCluster + "?withRemainingCount=false"},
+			ours: request{path: inCluster}, peer: request{path: peerPath + inCluster + "?withRemainingCount=false"},
 			floor: "WHERE cluster = '" + cluster + "' ORDER BY namespace, name",
 			want:  expectation{matches: w.where(func(i int) bool { return w.cluster(i) == cluster })},
 		},
@@ -88,13 +86,23 @@ func comparedWork(w widgets, deepToken string) []work {
 
 func (w widgets) deepOffset() int { return w.len() / 20 * 19 }
 
-// comparison is the three that are compared. peer is nil without Clusterpedia.
+// comparison is the three that are compared. peer and floor may be nil.
 type comparison struct {
 	*bench
 	widgets
-	ours  *client
-	peer  *clusterpedia
-	floor *floor
+	ours, peer *client
+	floor      *floor
+}
+
+func (b *bench) newComparison(f *fleet, ours *rest.Config, peer *client) (comparison, error) {
+	reader, err := newClient(ours)
+	return comparison{bench: b, widgets: f.widgets, ours: reader, peer: peer}, err
+}
+
+// questions returns what is asked of a fleet of widgets.
+func (c comparison) questions(ctx context.Context) ([]work, error) {
+	token, err := c.ours.tokenAt(ctx, c.deepOffset())
+	return comparedWork(c.widgets, token), err
 }
 
 func (b *bench) compare(ctx context.Context) (err error) {
@@ -105,15 +113,7 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	defer closing(&err, f)
 
 	// Each loads with the machine to itself, and is vacuumed before the next starts.
-	ourSync, err := f.firstSync(ctx)
-	if err != nil {
-		return err
-	}
-	summarized, err := f.awaitSummaries(ctx)
-	if err != nil {
-		return err
-	}
-	if err := settle(ctx, f.dsn); err != nil {
+	if err := f.load(ctx); err != nil {
 		return err
 	}
 	floor, err := b.newFloor(ctx, f.widgets)
@@ -121,9 +121,19 @@ func (b *bench) compare(ctx context.Context) (err error) {
 		return err
 	}
 	defer closing(&err, floor)
-	peer := &clusterpedia{}
-	defer closing(&err, peer)
-	c, s, questions, err := b.startComparison(ctx, f, peer, stack.Live)
+	peer, err := b.commonPeer(ctx, f.widgets)
+	if err != nil {
+		return err
+	}
+	s, err := f.serve(ctx)
+	if err != nil {
+		return err
+	}
+	c, err := b.newComparison(f, s.Admin(), peer.client)
+	if err != nil {
+		return err
+	}
+	questions, err := c.questions(ctx)
 	if err != nil {
 		return err
 	}
@@ -131,59 +141,46 @@ func (b *bench) compare(ctx context.Context) (err error) {
 
 	t := b.table(fmt.Sprintf("%d objects of %d bytes in 10 workspaces", f.len(), len(f.appendJSON(nil, 1, 0, 1))),
 		"Work", "kcpedia", "Clusterpedia", "Times faster", "Floor")
-	t.row("Initial sync", rate(f.len(), ourSync), rate(f.len(), peer.synced), ratio(peer.synced, ourSync), rate(f.len(), c.floor.copied))
-	t.row("Initial sync, until text and fields are summarized", rate(f.len(), ourSync+summarized), "", ratio(peer.synced, ourSync+summarized), "")
+	t.syncRows(f, peer)
+	t.row("One COPY of all objects", "", "", "", rate(f.len(), floor.copied))
 	disk, err := f.summariesOnDisk(ctx)
 	if err != nil {
 		return err
 	}
-	t.row("Disk for those summaries", disk, "", "", "")
+	t.row("Disk for those summaries", disk)
 	for _, question := range questions {
 		if err := c.ask(ctx, t, question); err != nil {
 			return err
 		}
-	}
-	if err := f.store.IndexFields(ctx); err != nil {
-		return err
-	}
-	if err := c.floor.indexFields(ctx); err != nil {
-		return err
-	}
-	indexed := questions[slices.IndexFunc(questions, func(w work) bool { return w.name == "Rare field value" })]
-	indexed.name += ", with `--index-fields`"
-	if err := c.ask(ctx, t, indexed); err != nil {
-		return err
 	}
 	sent, err := c.timeSending(ctx, request{path: fmt.Sprint(widgetsPath, "?limit=", pageSize)})
 	if err != nil {
 		return err
 	}
 	t.row("Sending a page that is already in memory", "", "", "", milliseconds(sent))
-	t.row("Syncer's peak memory", peakMemory(f.syncer.Process), peer.syncMemory, "", "")
-	t.row("Apiserver's peak memory", peakMemory(s.process), peer.serverMemory(), "", "")
-	return b.unread(ctx, f)
+	t.memoryRows(f, s, peer)
+	if err := b.unread(ctx, f); err != nil {
+		return err
+	}
+	// The searches by content that follow it spend their time in the database, however far that is.
+	rareField := slices.IndexFunc(questions, func(w work) bool { return w.name == "Rare field value" })
+	if err := b.farAway(ctx, f, peer, questions[:rareField+1]); err != nil {
+		return err
+	}
+	if err := errors.Join(f.store.IndexFields(ctx), floor.indexFields(ctx)); err != nil {
+		return err
+	}
+	return c.ask(ctx, b.table("With `--index-fields`", "Work", "kcpedia", "Clusterpedia", "Times faster", "Floor"), questions[rareField])
 }
 
-// readiness makes the condition under which an apiserver serves all that is mirrored.
-type readiness = func(reader *rest.Config) func(context.Context) error
+func (t table) syncRows(f *fleet, peer *clusterpedia) {
+	t.row("Initial sync", rate(f.len(), f.synced), rate(f.len(), peer.synced), ratio(peer.synced, f.synced))
+	t.row("Initial sync, until text and fields are summarized", rate(f.len(), f.summarized), "", ratio(peer.synced, f.summarized))
+}
 
-// startComparison loads Clusterpedia, if the run has it, and serves a fleet that has been synced.
-func (b *bench) startComparison(ctx context.Context, f *fleet, peer *clusterpedia, ready readiness) (c comparison, s *server, questions []work, err error) {
-	c = comparison{bench: b, widgets: f.widgets}
-	if b.clusterpedia != "" {
-		if err := peer.start(ctx, b, f.widgets); err != nil {
-			return c, nil, nil, fmt.Errorf("run Clusterpedia: %w", err)
-		}
-		c.peer = peer
-	}
-	if s, err = f.serveWhen(ctx, ready); err != nil {
-		return c, nil, nil, err
-	}
-	if c.ours, err = newClient(s.Admin()); err != nil {
-		return c, nil, nil, err
-	}
-	token, err := c.ours.tokenAt(ctx, f.deepOffset())
-	return c, s, comparedWork(f.widgets, token), err
+func (t table) memoryRows(f *fleet, s *server, peer *clusterpedia) {
+	t.row("Syncer's peak memory", peakMemory(f.syncer.Process), peer.syncMemory)
+	t.row("Apiserver's peak memory", peakMemory(s.Process), peer.serverMemory())
 }
 
 // timeSending is the floor of the transport: one of our answers, as ready bytes,
@@ -205,33 +202,34 @@ func (c comparison) timeSending(ctx context.Context, r request) (time.Duration, 
 	return took[0], nil
 }
 
-// time checks the answers to a question, and returns how long ours, the peer and the floor take.
-func (c comparison) time(ctx context.Context, question work) ([]time.Duration, error) {
-	if err := c.ours.verify(ctx, c.widgets, question.ours, question.want); err != nil {
-		return nil, err
-	}
-	var peer, floor func(context.Context) error
-	if c.peer != nil && question.peer.path != "" {
+// checked checks the answers to a question, and returns how to repeat it. peer is nil if Clusterpedia is not asked.
+func (c comparison) checked(ctx context.Context, question work) (ours, peer func(context.Context) error, err error) {
+	err = c.ours.verify(ctx, c.widgets, question.ours, question.want)
+	if err == nil && c.peer != nil && question.peer.path != "" {
 		want := question.want
 		want.anyOrder = !question.ordered
-		if err := c.peer.client.verify(ctx, c.widgets, question.peer, want); err != nil {
-			return nil, err
-		}
-		peer = c.peer.client.fetch(question.peer)
+		peer, err = c.peer.fetch(question.peer), c.peer.verify(ctx, c.widgets, question.peer, want)
 	}
-	if question.floor != "" {
-		if err := c.floor.check(ctx, question); err != nil {
-			return nil, fmt.Errorf("%s, in bare SQL: %w", question.name, err)
-		}
-		floor = func(ctx context.Context) error { return c.floor.query(ctx, question, func([]byte) {}) }
-	}
-	return c.medians(ctx, c.ours.fetch(question.ours), peer, floor)
+	return c.ours.fetch(question.ours), peer, err
 }
 
 func (c comparison) ask(ctx context.Context, t table, question work) error {
-	took, err := c.time(ctx, question)
-	if err == nil {
-		t.row(question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]), milliseconds(took[2]))
+	ours, peer, err := c.checked(ctx, question)
+	if err != nil {
+		return err
 	}
-	return err
+	var floor func(context.Context) error
+	if c.floor != nil && question.floor != "" {
+		if err := c.floor.check(ctx, question); err != nil {
+			return fmt.Errorf("%s, in bare SQL: %w", question.name, err)
+		}
+		floor = func(ctx context.Context) error { return c.floor.query(ctx, question, func([]byte) {}) }
+	}
+	took, err := c.medians(ctx, ours, peer, floor)
+	if err != nil {
+		return err
+	}
+	cells := []string{question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]), milliseconds(took[2])}
+	t.row(cells[:t.columns]...)
+	return nil
 }

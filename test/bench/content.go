@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
@@ -48,17 +47,15 @@ func (f *fleet) queryOne(ctx context.Context, query string, dest ...any) error {
 	return errors.Join(conn.QueryRow(ctx, query).Scan(dest...), conn.Close(ctx))
 }
 
-// awaitSummaries returns how long the syncer takes to summarize all but the last few objects.
-func (f *fleet) awaitSummaries(ctx context.Context) (time.Duration, error) {
-	start := time.Now()
-	err := f.syncer.Process.WaitReady(ctx, patience, func(ctx context.Context) error {
+// awaitSummaries waits until all but the last few objects are summarized.
+func (f *fleet) awaitSummaries(ctx context.Context) error {
+	return f.syncer.Process.WaitReady(ctx, patience, func(ctx context.Context) error {
 		var behind int64
 		if err := f.queryOne(ctx, "SELECT revision - through FROM kcpedia_store.state, kcpedia_store.summarized", &behind); err != nil || behind < pageSize {
 			return err
 		}
 		return fmt.Errorf("the summaries are %d revisions behind", behind)
 	})
-	return time.Since(start), err
 }
 
 // summariesOnDisk says what searches by text and field cost in disk.
@@ -69,36 +66,43 @@ func (f *fleet) summariesOnDisk(ctx context.Context) (string, error) {
 }
 
 // content is the searches by content alone, at the size of -objects. It is the quickest way to time them at a large size.
-func (b *bench) content(ctx context.Context) error {
-	return b.atSize(ctx, b.objects, func(f *fleet, s *server, synced time.Duration) error {
-		reader, err := newClient(s.Admin())
+func (b *bench) content(ctx context.Context) (err error) {
+	f, err := b.mirroredFleet(ctx, b.objects)
+	if err != nil {
+		return err
+	}
+	defer closing(&err, f)
+	s, err := f.serve(ctx)
+	if err != nil {
+		return err
+	}
+	reader, err := newClient(s.Admin())
+	if err != nil {
+		return err
+	}
+	t := b.table(fmt.Sprintf("Searches by content in %d objects, straight after the first sync", f.len()), "Work", "Result")
+	t.row("First sync", rate(f.len(), f.synced))
+	if err := f.reportSummaries(ctx, t); err != nil {
+		return err
+	}
+	for _, search := range contentSearches(f.widgets) {
+		page := request{path: fmt.Sprint(widgetsPath, "?limit=", pageSize, "&", search.query)}
+		if err := reader.verify(ctx, f.widgets, page, expectation{matches: f.where(search.matches)}); err != nil {
+			return err
+		}
+		took, err := b.medians(ctx, reader.fetch(page))
 		if err != nil {
 			return err
 		}
-		t := b.table(fmt.Sprintf("Searches by content in %d objects, straight after the first sync", f.len()), "Work", "Result")
-		t.row("First sync", rate(f.len(), synced))
-		if err := f.reportSummaries(ctx, t); err != nil {
-			return err
-		}
-		for _, search := range contentSearches(f.widgets) {
-			page := request{path: fmt.Sprint(widgetsPath, "?limit=", pageSize, "&", search.query)}
-			if err := reader.verify(ctx, f.widgets, page, expectation{matches: f.where(search.matches)}); err != nil {
-				return err
-			}
-			took, err := b.medians(ctx, reader.fetch(page))
-			if err != nil {
-				return err
-			}
-			t.row(search.name, milliseconds(took[0]))
-		}
-		return load{b, f, s, t}.updates(ctx)
-	})
+		t.row(search.name, milliseconds(took[0]))
+	}
+	return load{b, f, s, t}.updates(ctx)
 }
 
 func (f *fleet) reportSummaries(ctx context.Context, t table) error {
 	disk, err := f.summariesOnDisk(ctx)
 	if err == nil {
-		t.row("Summaries of text and fields", fmt.Sprintf("complete %.1f s later; %s", f.summarized.Seconds(), disk))
+		t.row("Summaries of text and fields", fmt.Sprintf("complete %s later; %s", seconds(f.summarized-f.synced), disk))
 	}
 	return err
 }

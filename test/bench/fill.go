@@ -68,7 +68,7 @@ func (b *bench) filledFleet(ctx context.Context) (_ *fleet, filled filling, err 
 	if err != nil {
 		return nil, filled, err
 	}
-	if _, err = f.firstSync(ctx); err == nil {
+	if err = f.firstSync(ctx); err == nil {
 		err = f.syncer.Stop()
 	}
 	if err == nil {

@@ -16,7 +16,6 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
 	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/fakeshard"
-	"github.com/kcpedia/kcpedia/test/env/pki"
 	"github.com/kcpedia/kcpedia/test/env/proc"
 	"github.com/kcpedia/kcpedia/test/env/stack"
 )
@@ -30,6 +29,7 @@ const (
 // fleet is generated shards, and the kcpedia that mirrors them.
 type fleet struct {
 	widgets
+	shards     []string
 	workspaces []*fakeshard.Workspace
 	kcp        *fakeshard.KCP
 	generated  []*fakeshard.Generated
@@ -39,35 +39,47 @@ type fleet struct {
 	syncer               *stack.Syncer
 	syncerFlags          []string
 	closers              []io.Closer
-	// summarized is how long after the first sync its summaries were complete.
-	summarized time.Duration
+	// synced and summarized are how long the syncer took to store all objects, and to summarize them too.
+	synced, summarized time.Duration
+	// updatesOfFirst counts the updates of object 0.
+	updatesOfFirst int
 }
 
 type closeFunc func() error
 
 func (f closeFunc) Close() error { return f() }
 
-// newFleet starts the shards and makes an empty database. Each workspace has its own admin.
-func (b *bench) newFleet(ctx context.Context, shards, workspaces, perWorkspace int) (_ *fleet, err error) {
-	names := []string{"root", "shard-1", "shard-2", "shard-3"}[:shards]
-	f := &fleet{widgets: widgets{perCluster: perWorkspace}}
-	if f.kcp, err = fakeshard.Start(names[1:]...); err != nil {
+// newFleet is newWorkspaces with widgets in each.
+func (b *bench) newFleet(ctx context.Context, shards, workspaces, perWorkspace int) (*fleet, error) {
+	f, err := b.newWorkspaces(ctx, shards, workspaces, perWorkspace)
+	if err != nil {
+		return nil, err
+	}
+	export := &fakeshard.Export{Cluster: "root", Name: "widgets", Schema: widgetSchema}
+	for _, workspace := range f.workspaces {
+		workspace.Bind(export)
+	}
+	for i, name := range f.shards {
+		f.generated = append(f.generated, f.kcp.Shard(name).Generate(export, share{f.widgets, i, shards}))
+	}
+	return f, nil
+}
+
+// newWorkspaces starts the shards and makes an empty database. Each workspace has its own admin.
+func (b *bench) newWorkspaces(ctx context.Context, shards, workspaces, perWorkspace int) (_ *fleet, err error) {
+	f := &fleet{widgets: widgets{perCluster: perWorkspace}, shards: []string{"root", "shard-1", "shard-2", "shard-3"}[:shards]}
+	if f.kcp, err = fakeshard.Start(f.shards[1:]...); err != nil {
 		return nil, err
 	}
 	f.closers = append(f.closers, f.kcp)
-	export := &fakeshard.Export{Cluster: "root", Name: "widgets", Schema: widgetSchema}
 	var organisation *fakeshard.Workspace
 	for i := range workspaces {
 		if i%perOrganisation == 0 {
 			organisation = f.kcp.Root.Create(fmt.Sprint("org-", i/perOrganisation), "root")
 		}
-		workspace := organisation.Create(fmt.Sprint("team-", i), names[i%shards])
-		workspace.Bind(export)
+		workspace := organisation.Create(fmt.Sprint("team-", i), f.shards[i%shards])
 		workspace.Admit(fmt.Sprint("admin-", i))
 		f.workspaces, f.clusters = append(f.workspaces, workspace), append(f.clusters, workspace.Cluster)
-	}
-	for i, name := range names {
-		f.generated = append(f.generated, f.kcp.Shard(name).Generate(export, share{f.widgets, i, shards}))
 	}
 	if err := f.prepare(ctx, b); err != nil {
 		return nil, errors.Join(err, f.Close())
@@ -107,17 +119,46 @@ func (f *fleet) Close() (err error) {
 	return err
 }
 
-// firstSync returns the time from the syncer's start until every object is stored.
-func (f *fleet) firstSync(ctx context.Context) (took time.Duration, err error) {
+// firstSync starts the syncer, and returns when every object is stored and every stream is live.
+func (f *fleet) firstSync(ctx context.Context) error {
 	start := time.Now()
-	if f.syncer, err = stack.StartSyncer(ctx, f.kubeconfig, f.dsn, f.syncerFlags...); err != nil {
-		return 0, err
+	if err := f.startSyncer(ctx, f.syncerFlags...); err != nil {
+		return err
 	}
-	f.closers = append(f.closers, f.syncer)
-	err = f.await(ctx, func(statuses []storage.StreamStatus) error {
+	return f.awaitFirstSync(ctx, start)
+}
+
+// syncAndSummarize is firstSync, and also waits for the summaries of text and fields.
+func (f *fleet) syncAndSummarize(ctx context.Context) error {
+	start := time.Now()
+	if err := f.firstSync(ctx); err != nil {
+		return err
+	}
+	err := f.awaitSummaries(ctx)
+	f.summarized = time.Since(start)
+	return err
+}
+
+// load is syncAndSummarize, and leaves Postgres nothing to do while queries are timed.
+func (f *fleet) load(ctx context.Context) error {
+	if err := f.syncAndSummarize(ctx); err != nil {
+		return err
+	}
+	return settle(ctx, f.dsn)
+}
+
+func (f *fleet) startSyncer(ctx context.Context, flags ...string) (err error) {
+	if f.syncer, err = stack.StartSyncer(ctx, f.kubeconfig, f.dsn, flags...); err == nil {
+		f.closers = append(f.closers, f.syncer)
+	}
+	return err
+}
+
+func (f *fleet) awaitFirstSync(ctx context.Context, start time.Time) error {
+	err := f.await(ctx, func(statuses []storage.StreamStatus) error {
 		var stored int64
 		for _, status := range statuses {
-			if status.Stream.Resource.GroupResource() == widgetSchema.Resource {
+			if slices.ContainsFunc(kinds, func(k kind) bool { return k.Resource == status.Stream.Resource.GroupResource() }) {
 				stored += status.Objects
 			}
 		}
@@ -126,8 +167,10 @@ func (f *fleet) firstSync(ctx context.Context) (took time.Duration, err error) {
 		}
 		return nil
 	})
-	took = time.Since(start)
-	return took, errors.Join(err, f.await(ctx, liveSince(start)))
+	if f.synced = time.Since(start); err != nil {
+		return err
+	}
+	return f.await(ctx, liveSince(start))
 }
 
 func (f *fleet) await(ctx context.Context, check func([]storage.StreamStatus) error) error {
@@ -158,15 +201,15 @@ func (f *fleet) revision(ctx context.Context) (int64, error) {
 
 // update changes object i on its shard.
 func (f *fleet) update(i int) {
+	if i == 0 {
+		f.updatesOfFirst++
+	}
 	cluster, shards := i/f.perCluster, len(f.generated)
 	f.generated[cluster%shards].Update(cluster/shards*f.perCluster + i%f.perCluster)
 }
 
 // server is an apiserver that takes the fleet's users.
-type server struct {
-	env.Endpoint
-	process *env.Process
-}
+type server struct{ *env.APIServer }
 
 func (f *fleet) serve(ctx context.Context) (*server, error) {
 	return f.serveWhen(ctx, stack.Live)
@@ -182,23 +225,10 @@ func (f *fleet) serveWhen(ctx context.Context, ready func(*rest.Config) func(con
 	if err != nil {
 		return nil, err
 	}
-	authorities, err := pki.NewAuthorities(dir)
+	s, err := env.StartAPIServer(binary, dir, f.kubeconfig, f.dsn)
 	if err != nil {
 		return nil, err
 	}
-	port, err := proc.FreePort()
-	if err != nil {
-		return nil, err
-	}
-	s := &server{Endpoint: env.NewEndpoint(port, authorities, "fleet-reader", "system:masters"), process: &env.Process{
-		Name: "apiserver", Path: binary, LogFile: filepath.Join(dir, "log"),
-		Args: slices.Concat(authorities.ServingFlags(), authorities.AuthenticationFlags(), []string{
-			"--access=kcp", "--kcp-kubeconfig=" + f.kubeconfig, "--database=" + f.dsn, fmt.Sprint("--secure-port=", port),
-		}),
-	}}
-	if err := s.process.Start(); err != nil {
-		return nil, err
-	}
-	f.closers = append(f.closers, closeFunc(s.process.Kill))
-	return s, s.process.WaitReady(ctx, patience, ready(s.Admin()))
+	f.closers = append(f.closers, closeFunc(s.Process.Kill))
+	return &server{s}, s.Process.WaitReady(ctx, patience, ready(s.Admin()))
 }

@@ -19,7 +19,7 @@ func (b *bench) hang(ctx context.Context) (err error) {
 		return err
 	}
 	defer closing(&err, f)
-	if _, err := f.firstSync(ctx); err != nil {
+	if err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	network, dsn, err := proxy.StartURL(f.dsn)

@@ -151,14 +151,9 @@ var quietExport = &fakeshard.Export{Cluster: "root", Name: "notes", Schema: &fak
 }}
 
 // informers measures watches that start and watches that resume.
-func (b *bench) informers(ctx context.Context) (err error) {
-	f, err := b.newFleet(ctx, 4, b.objects/b.perWorkspace, b.perWorkspace)
+func (b *bench) informers(ctx context.Context) error {
+	f, err := b.commonFleet(ctx)
 	if err != nil {
-		return err
-	}
-	defer closing(&err, f)
-	f.workspaces[0].Bind(quietExport)
-	if _, err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	count := max(b.objects/2000, 2)
@@ -176,7 +171,7 @@ func (b *bench) informers(ctx context.Context) (err error) {
 }
 
 func (b *bench) slowInformers(ctx context.Context, f *fleet, t table, name string, start informerStart, count int) error {
-	const targetMB = 400
+	const target = 400e6
 	s, err := f.serve(ctx)
 	if err != nil {
 		return err
@@ -224,10 +219,9 @@ func (b *bench) slowInformers(ctx context.Context, f *fleet, t table, name strin
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	peak := peakMemory(s.process)
-	megabytes, err := strconv.Atoi(strings.TrimSuffix(peak, " MB"))
-	t.row(name, fmt.Sprintf("%d objects in %.1f s", got, took.Seconds()), peak, verdict(fmt.Sprint(targetMB, " MB"), err != nil || megabytes <= targetMB))
-	return s.process.Kill()
+	peak := peakBytes(s.Process)
+	t.row(name, fmt.Sprintf("%d objects in %.1f s", got, took.Seconds()), megabytes(peak), verdict(megabytes(target), peak <= target))
+	return s.Process.Kill()
 }
 
 // resumeQuietWatches times a watch from its request to its one event, which follows the changes of others.

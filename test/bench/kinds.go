@@ -57,20 +57,20 @@ func kindSchema(i int) *fakeshard.Schema {
 // manyKinds has one object of each kind, in two versions. The kinds are spread over ten workspaces.
 func (b *bench) manyKinds(ctx context.Context) (err error) {
 	const workspaces, target = 10, 50 * time.Millisecond
-	kinds := max(b.objects/400, workspaces)
+	count := max(b.objects/400, workspaces)
 	f, err := b.newFleet(ctx, 1, workspaces, 2*rareMatches)
 	if err != nil {
 		return err
 	}
 	defer closing(&err, f)
 	// The kinds' numbers follow the order of their objects' keys, and their names go the other way.
-	for i := range kinds {
-		workspace, kind := f.workspaces[i*workspaces/kinds], kindSchema(i)
+	for i := range count {
+		workspace, kind := f.workspaces[i*workspaces/count], kindSchema(i)
 		workspace.Bind(&fakeshard.Export{Cluster: "root", Name: kind.Resource.Resource, Schema: kind})
-		workspace.Put(kind, fmt.Sprintf("n%04d", i), fmt.Sprintf("o%04d", kinds-i), `"spec":{"field0":"a"}`)
+		workspace.Put(kind, fmt.Sprintf("n%04d", i), fmt.Sprintf("o%04d", count-i), `"spec":{"field0":"a"}`)
 		workspace.Admit("tenant")
 	}
-	if _, err := f.firstSync(ctx); err != nil {
+	if err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	err = f.await(ctx, func(statuses []storage.StreamStatus) error {
@@ -80,16 +80,16 @@ func (b *bench) manyKinds(ctx context.Context) (err error) {
 				stored += int(status.Objects)
 			}
 		}
-		if stored != 2*kinds {
-			return fmt.Errorf("%d of %d objects are stored", stored, 2*kinds)
+		if stored != 2*count {
+			return fmt.Errorf("%d of %d objects are stored", stored, 2*count)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	t := b.table(fmt.Sprintf("%d kinds, each with two versions and one object", kinds), "Work", "Result", "Target")
-	if err := f.firstOpenAPI(ctx, t, 2*kinds); err != nil {
+	t := b.table(fmt.Sprintf("%d kinds, each with two versions and one object", count), "Work", "Result", "Target")
+	if err := f.firstOpenAPI(ctx, t, 2*count); err != nil {
 		return err
 	}
 
@@ -106,7 +106,7 @@ func (b *bench) manyKinds(ctx context.Context) (err error) {
 		return err
 	}
 	all := fmt.Sprint(objectsPath, "?groups=", kindsGroup, "&limit=")
-	half, err := reader.json(ctx, request{path: fmt.Sprint(all, kinds/2)})
+	half, err := reader.json(ctx, request{path: fmt.Sprint(all, count/2)})
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (b *bench) manyKinds(ctx context.Context) (err error) {
 	if err := f.change(ctx, 1, func(int) int { return 0 }); err != nil {
 		return err
 	}
-	all += fmt.Sprint(kinds)
+	all += fmt.Sprint(count)
 	kind := func(i int) string { return fmt.Sprintf("Kind%04d", i) }
 	for _, page := range []struct {
 		name   string
@@ -124,13 +124,13 @@ func (b *bench) manyKinds(ctx context.Context) (err error) {
 		items  int
 		want   func(i int) string
 	}{
-		{"Page of `objects`", reader, all, "kind", kinds, kind},
-		{"Later page", reader, all + "&continue=" + half.Get("metadata.continue").Str, "kind", kinds - kinds/2, func(i int) string { return kind(kinds/2 + i) }},
-		{"Page by name", reader, all + "&orderby=name", "kind", kinds, func(i int) string { return kind(kinds - 1 - i) }},
-		{"Page by a field", reader, all + "&orderby=spec.field0", "kind", kinds, kind},
+		{"Page of `objects`", reader, all, "kind", count, kind},
+		{"Later page", reader, all + "&continue=" + half.Get("metadata.continue").Str, "kind", count - count/2, func(i int) string { return kind(count/2 + i) }},
+		{"Page by name", reader, all + "&orderby=name", "kind", count, func(i int) string { return kind(count - 1 - i) }},
+		{"Page by a field", reader, all + "&orderby=spec.field0", "kind", count, kind},
 		{"Page with an absent label", reader, all + "&labelSelector=absent=true", "kind", 0, kind},
-		{"A tenant's page", tenant, all, "kind", kinds, kind},
-		{"Counts by resource", reader, countsPath + "?groupBy=resource&groups=" + kindsGroup, "key", kinds, func(i int) string { return kindSchema(i).Resource.String() }},
+		{"A tenant's page", tenant, all, "kind", count, kind},
+		{"Counts by resource", reader, countsPath + "?groupBy=resource&groups=" + kindsGroup, "key", count, func(i int) string { return kindSchema(i).Resource.String() }},
 	} {
 		answer, err := page.client.json(ctx, request{path: page.path})
 		if err != nil {
@@ -197,7 +197,7 @@ func (f *fleet) firstOpenAPI(ctx context.Context, t table, versions int) error {
 			return fmt.Errorf("the %s of /openapi/v2 has the fields of %d versions, not %d", form.name, described, versions)
 		}
 		t.timedRow(fmt.Sprintf("First `/openapi/v2`, as %.0f MB of %s", float64(len(document))/1e6, form.name), took, 2*time.Second)
-		if err := s.process.Kill(); err != nil {
+		if err := s.Process.Kill(); err != nil {
 			return err
 		}
 	}

@@ -55,7 +55,7 @@ func (l load) listEverything(ctx context.Context) error {
 	if err != nil || listed != l.fleet.len() {
 		return errors.Join(err, fmt.Errorf("the unpaged list has %d of %d objects", listed, l.fleet.len()))
 	}
-	l.row("Unpaged list of everything", fmt.Sprintf("%.1f s, apiserver's peak %s", time.Since(start).Seconds(), peakMemory(l.server.process)))
+	l.row("Unpaged list of everything", fmt.Sprintf("%.1f s, apiserver's peak %s", time.Since(start).Seconds(), peakMemory(l.server.Process)))
 	return nil
 }
 
@@ -118,13 +118,13 @@ func (l load) clients(ctx context.Context) error {
 }
 
 func (l load) overload(ctx context.Context) error {
-	const clients = 1000
+	clients := l.bench.watchers / 5
 	took, refused, err := l.hammer(ctx, clients, 5*l.bench.budget, func(*rand.Rand) request {
 		return request{path: fmt.Sprint(widgetsPath, "?limit=", pageSize)}
 	})
 	if err == nil {
 		l.row(fmt.Sprint(clients, " clients"), fmt.Sprintf("%d answers, %d refused with 429, no other errors, apiserver's peak %s",
-			len(took), refused, peakMemory(l.server.process)))
+			len(took), refused, peakMemory(l.server.Process)))
 	}
 	return err
 }

@@ -4,14 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/kcpedia/kcpedia/test/env"
 )
 
 // timings are samples of how long something took.
@@ -26,11 +21,15 @@ func (t timings) quantile(q float64) time.Duration {
 // times. They take turns, so that a slow moment of the machine falls on all alike.
 // A nil work has the median 0.
 func (b *bench) medians(ctx context.Context, works ...func(context.Context) error) ([]time.Duration, error) {
+	return mediansWithin(ctx, b.budget, works...)
+}
+
+func mediansWithin(ctx context.Context, budget time.Duration, works ...func(context.Context) error) ([]time.Duration, error) {
 	const turns = 5
 	samples := make([]timings, len(works))
 	for range turns {
 		for i, work := range works {
-			for began, more := time.Now(), work != nil; more; more = time.Since(began) < b.budget/turns {
+			for began, more := time.Now(), work != nil; more; more = time.Since(began) < budget/turns {
 				start := time.Now()
 				if err := work(ctx); err != nil {
 					return nil, err
@@ -48,18 +47,7 @@ func (b *bench) medians(ctx context.Context, works ...func(context.Context) erro
 	return medians, nil
 }
 
-var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
-
-// peakMemory returns the most memory that a running process has had resident.
-func peakMemory(process *env.Process) string {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.PID()))
-	found := highWaterMark.FindSubmatch(status)
-	if found == nil {
-		return "not measured"
-	}
-	kibibytes, _ := strconv.Atoi(string(found[1]))
-	return fmt.Sprintf("%d MB", kibibytes*1024/1e6)
-}
+func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
 
 func milliseconds(d time.Duration) string {
 	switch ms := d.Seconds() * 1000; {
@@ -90,17 +78,20 @@ func ratio(a, b time.Duration) string {
 
 // table prints each row as it comes, so that a long run shows what it has.
 type table struct {
-	out io.Writer
+	out     io.Writer
+	columns int
 }
 
 func (b *bench) table(title string, headings ...string) table {
 	fmt.Fprintf(b.out, "\n### %s\n\n", title)
-	t := table{b.out}
+	t := table{b.out, len(headings)}
 	t.row(headings...)
 	fmt.Fprintln(b.out, strings.Repeat("|---", len(headings))+"|")
 	return t
 }
 
+// row leaves the last columns empty if there are too few cells.
 func (t table) row(cells ...string) {
+	cells = append(cells, make([]string, max(t.columns-len(cells), 0))...)
 	fmt.Fprintln(t.out, "| "+strings.Join(cells, " | ")+" |")
 }

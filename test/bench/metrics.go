@@ -43,12 +43,12 @@ func (b *bench) fleetMetrics(ctx context.Context, f *fleet, s *server, filled fi
 	if err != nil {
 		return err
 	}
-	before, start := peakMemory(s.process), time.Now()
+	before, start := peakMemory(s.Process), time.Now()
 	if _, err := scrape(ctx, reader, s.URL+"/metrics/fleet", ""); err != nil {
 		return err
 	}
 	t.row("An apiserver's first, which counts the objects", "", milliseconds(time.Since(start)), "", scrapeTarget)
-	counted := peakMemory(s.process)
+	counted := peakMemory(s.Process)
 
 	// Each tenant has one workspace, and there are as many as there are scrapers.
 	tenants := make([]*http.Client, min(scrapers, len(f.clusters)))
@@ -104,7 +104,7 @@ func (b *bench) fleetMetrics(ctx context.Context, f *fleet, s *server, filled fi
 		}
 		t.row(asked.name, strconv.Itoa(series), milliseconds(took[0]), milliseconds(time.Since(start)), scrapeTarget)
 	}
-	t.row("Peak memory: before the first; after it; at the end", "", before+"; "+counted+"; "+peakMemory(s.process), "", "")
+	t.row("Peak memory: before the first; after it; at the end", "", before+"; "+counted+"; "+peakMemory(s.Process), "", "")
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +20,8 @@ import (
 	"github.com/kcpedia/kcpedia/test/env/proc"
 )
 
+const peerPath = "/apis/clusterpedia.io/v1beta1/resources"
+
 // clusterpedia is the peer, with its default settings, on a host cluster and a
 // database of its own. Its zero value has measured nothing.
 type clusterpedia struct {
@@ -26,14 +29,17 @@ type clusterpedia struct {
 	syncMemory string
 	client     *client
 
-	binaries string
-	host     *host.Host
-	server   *env.Process
-	closers  []io.Closer
+	binaries, dsn string
+	host          *host.Host
+	server        *env.Process
+	closers       []io.Closer
 }
 
+// start loads the objects and serves them, unless the run has no Clusterpedia.
 func (c *clusterpedia) start(ctx context.Context, b *bench, w widgets) (err error) {
-	c.binaries = b.clusterpedia
+	if c.binaries = b.clusterpedia; c.binaries == "" {
+		return nil
+	}
 	if c.host, err = host.Start(ctx, host.Options{}); err != nil {
 		return err
 	}
@@ -41,66 +47,79 @@ func (c *clusterpedia) start(ctx context.Context, b *bench, w widgets) (err erro
 	if err := c.host.Apply(ctx, openCRD("PediaCluster", "pediaclusters")+"---\n"+openCRD("ClusterSyncResources", "clustersyncresources")); err != nil {
 		return err
 	}
-	dsn, err := b.postgres.NewDatabase(ctx)
-	if err != nil {
+	if c.dsn, err = b.postgres.NewDatabase(ctx); err != nil {
 		return err
 	}
-	if err := os.WriteFile(c.storageConfig(), fmt.Appendf(nil, "type: postgres\ndsn: %q\n", dsn), 0o600); err != nil {
+	c.closers = append(c.closers, closeFunc(func() error { return b.postgres.DropDatabase(context.WithoutCancel(ctx), c.dsn) }))
+	if err := c.sync(ctx, w); err != nil {
 		return err
 	}
-	if err := c.sync(ctx, w, dsn); err != nil {
+	if err := settle(ctx, c.dsn); err != nil {
 		return err
 	}
-	if err := settle(ctx, dsn); err != nil {
-		return err
-	}
-
-	port, err := proc.FreePort()
-	if err != nil {
-		return err
-	}
-	admin := c.host.Kubeconfig
-	c.server, err = c.run("apiserver", append(c.host.ServingFlags(), fmt.Sprint("--secure-port=", port),
-		"--authentication-kubeconfig="+admin, "--authorization-kubeconfig="+admin)...)
-	if err != nil {
-		return err
-	}
-	if c.client, err = newClient(env.NewEndpoint(port, c.host.Authorities, "reader", "system:masters").Admin()); err != nil {
-		return err
-	}
-	return c.server.WaitReady(ctx, 2*time.Minute, c.client.fetch(request{path: "/apis/clusterpedia.io/v1beta1/resources" + widgetsPath + "?limit=1"}))
+	c.server, c.client, err = c.serve(ctx, c.dsn)
+	return err
 }
 
-func (c *clusterpedia) storageConfig() string { return filepath.Join(c.host.Dir, "storage.yaml") }
+// serve starts one more apiserver.
+func (c *clusterpedia) serve(ctx context.Context, dsn string) (*env.Process, *client, error) {
+	port, err := proc.FreePort()
+	if err != nil {
+		return nil, nil, err
+	}
+	admin := c.host.Kubeconfig
+	server, err := c.run("apiserver", dsn, append(c.host.ServingFlags(), fmt.Sprint("--secure-port=", port),
+		"--authentication-kubeconfig="+admin, "--authorization-kubeconfig="+admin)...)
+	if err != nil {
+		return nil, nil, err
+	}
+	reader, err := newClient(env.NewEndpoint(port, c.host.Authorities, "reader", "system:masters").Admin())
+	if err != nil {
+		return nil, nil, err
+	}
+	return server, reader, server.WaitReady(ctx, 2*time.Minute, reader.fetch(request{path: peerPath + widgetsPath + "?limit=1"}))
+}
 
-func (c *clusterpedia) run(binary string, args ...string) (*env.Process, error) {
+func (c *clusterpedia) run(binary, dsn string, args ...string) (*env.Process, error) {
+	dir, err := os.MkdirTemp(c.host.Dir, "clusterpedia")
+	if err != nil {
+		return nil, err
+	}
+	config := filepath.Join(dir, "storage.yaml")
+	if err := os.WriteFile(config, fmt.Appendf(nil, "type: postgres\ndsn: %q\n", dsn), 0o600); err != nil {
+		return nil, err
+	}
 	process := &env.Process{
-		Name: "Clusterpedia's " + binary, Path: filepath.Join(c.binaries, binary), LogFile: filepath.Join(c.host.Dir, "clusterpedia-"+binary+".log"),
-		Args: append(args, "--kubeconfig="+c.host.Kubeconfig, "--storage-config="+c.storageConfig()),
+		Name: "Clusterpedia's " + binary, Path: filepath.Join(c.binaries, binary), LogFile: filepath.Join(dir, "log"),
+		Args: append(args, "--kubeconfig="+c.host.Kubeconfig, "--storage-config="+config),
 	}
 	c.closers = append(c.closers, closeFunc(process.Kill))
 	return process, process.Start()
 }
 
 // sync times the manager from its start until every object is stored.
-func (c *clusterpedia) sync(ctx context.Context, w widgets, dsn string) error {
+func (c *clusterpedia) sync(ctx context.Context, w widgets) error {
 	source, err := startPlainClusters(w, c.host.ServingCA)
 	if err != nil {
 		return err
 	}
 	c.closers = append(c.closers, source)
 	var manifests []string
-	for _, cluster := range w.clusters {
+	for n, cluster := range w.clusters {
+		var resources []string
+		for _, k := range w.kindsIn(n) {
+			resources = append(resources, strconv.Quote(kinds[k].Resource.Resource))
+		}
 		manifests = append(manifests, fmt.Sprintf(`{"apiVersion":"cluster.clusterpedia.io/v1alpha2","kind":"PediaCluster","metadata":{"name":%q},
- "spec":{"apiserver":"%s/%[1]s","caData":%[3]q,"tokenData":"bm9uZQ==","syncResources":[{"group":"bench.example.io","resources":["widgets"]}]}}`,
-			cluster, source.url, base64.StdEncoding.EncodeToString(c.host.ServingCA.CertPEM)))
+ "spec":{"apiserver":"%s/%[1]s","caData":%[3]q,"tokenData":"bm9uZQ==","syncResources":[{"group":"bench.example.io","resources":[%s]}]}}`,
+			cluster, source.url, base64.StdEncoding.EncodeToString(c.host.ServingCA.CertPEM), strings.Join(resources, ",")))
 	}
 	for _, manifest := range manifests {
 		if err := c.host.Apply(ctx, manifest); err != nil {
 			return err
 		}
 	}
-	conn, err := pgx.Connect(ctx, dsn)
+	conn, err := pgx.Connect(ctx, c.dsn)
 	if err != nil {
 		return err
 	}
@@ -110,8 +129,14 @@ func (c *clusterpedia) sync(ctx context.Context, w widgets, dsn string) error {
 		return err
 	}
 
+	flags := []string{"--leader-elect=false", "--metrics-host=127.0.0.1", fmt.Sprint("--metrics-port=", port)}
+	if w.mixed != nil {
+		// With so many clusters, it would otherwise spend its time waiting to write their statuses.
+		flags = append(flags, "--kube-api-qps=1000", "--kube-api-burst=1000")
+	}
+
 	start := time.Now()
-	manager, err := c.run("clustersynchro-manager", "--leader-elect=false", "--metrics-host=127.0.0.1", fmt.Sprint("--metrics-port=", port))
+	manager, err := c.run("clustersynchro-manager", c.dsn, flags...)
 	if err != nil {
 		return err
 	}

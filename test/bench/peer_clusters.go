@@ -25,39 +25,37 @@ func (b *bench) sameClusters(ctx context.Context) (err error) {
 	if err := f.usePlainClusters(); err != nil {
 		return err
 	}
-	ourSync, err := f.firstSync(ctx)
+	if err := f.load(ctx); err != nil {
+		return err
+	}
+	peer, err := b.commonPeer(ctx, f.widgets)
 	if err != nil {
 		return err
 	}
-	summarized, err := f.awaitSummaries(ctx)
-	if err != nil {
-		return err
-	}
-	if err := settle(ctx, f.dsn); err != nil {
-		return err
-	}
-	peer := &clusterpedia{}
-	defer closing(&err, peer)
-	c, s, questions, err := b.startComparison(ctx, f, peer, func(reader *rest.Config) func(context.Context) error {
+	s, err := f.serveWhen(ctx, func(reader *rest.Config) func(context.Context) error {
 		return env.Answers(reader, widgetsPath+"?limit=1")
 	})
 	if err != nil {
 		return err
 	}
+	c, err := b.newComparison(f, s.Admin(), peer.client)
+	if err != nil {
+		return err
+	}
+	questions, err := c.questions(ctx)
+	if err != nil {
+		return err
+	}
 
 	t := b.table(fmt.Sprintf("%d objects in 10 plain clusters, the same for both", f.len()), "Work", "kcpedia", "Clusterpedia", "Times faster")
-	t.row("Initial sync", rate(f.len(), ourSync), rate(f.len(), peer.synced), ratio(peer.synced, ourSync))
-	t.row("Initial sync, until text and fields are summarized", rate(f.len(), ourSync+summarized), "", ratio(peer.synced, ourSync+summarized))
+	t.syncRows(f, peer)
 	for _, question := range questions {
-		question.floor, question.ours.path = "", strings.Replace(question.ours.path, "/clusters/", "/clusters/"+storage.PlainCluster(""), 1)
-		took, err := c.time(ctx, question)
-		if err != nil {
+		question.ours.path = strings.Replace(question.ours.path, "/clusters/", "/clusters/"+storage.PlainCluster(""), 1)
+		if err := c.ask(ctx, t, question); err != nil {
 			return err
 		}
-		t.row(question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]))
 	}
-	t.row("Syncer's peak memory", peakMemory(f.syncer.Process), peer.syncMemory, "")
-	t.row("Apiserver's peak memory", peakMemory(s.process), peer.serverMemory(), "")
+	t.memoryRows(f, s, peer)
 	return nil
 }
 

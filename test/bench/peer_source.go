@@ -4,11 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/tls"
+	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -27,9 +30,12 @@ func group(name string) string {
 	return `{"name":"` + name + `","versions":[` + version + `],"preferredVersion":` + version + `}`
 }
 
-func resourceList(group, plural, kind, namespaced string) string {
-	return `{"kind":"APIResourceList","apiVersion":"v1","groupVersion":"` + group + `/v1","resources":[{"name":"` + plural +
-		`","kind":"` + kind + `","namespaced":` + namespaced + `,"verbs":["get","list","watch"]}]}`
+func resource(plural, kind string, namespaced bool) string {
+	return fmt.Sprintf(`{"name":%q,"kind":%q,"namespaced":%t,"verbs":["get","list","watch"]}`, plural, kind, namespaced)
+}
+
+func resourceList(group string, resources ...string) string {
+	return `{"kind":"APIResourceList","apiVersion":"v1","groupVersion":"` + group + `/v1","resources":[` + strings.Join(resources, ",") + `]}`
 }
 
 func list(group, kind, item string) string {
@@ -43,16 +49,28 @@ var plainAnswers = map[string]string{
 	"api/v1":                        `{"kind":"APIResourceList","groupVersion":"v1","resources":[]}`,
 	"api/v1/namespaces/kube-system": `{"metadata":{"name":"kube-system","uid":"generated"}}`,
 	"apis":                          `{"kind":"APIGroupList","apiVersion":"v1","groups":[` + group("apiextensions.k8s.io") + "," + group("bench.example.io") + `]}`,
-	"apis/apiextensions.k8s.io/v1":  resourceList("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", "false"),
-	"apis/bench.example.io/v1":      resourceList("bench.example.io", "widgets", "Widget", "true"),
+	"apis/apiextensions.k8s.io/v1":  resourceList("apiextensions.k8s.io", resource("customresourcedefinitions", "CustomResourceDefinition", false)),
 	"apis/apiregistration.k8s.io/v1/apiservices": list("apiregistration.k8s.io", "APIService",
 		`{"metadata":{"name":"v1.apiextensions.k8s.io"},"spec":{"group":"apiextensions.k8s.io","version":"v1"}},
 		{"metadata":{"name":"v1.bench.example.io"},"spec":{"group":"bench.example.io","version":"v1"}}`),
-	"apis/apiextensions.k8s.io/v1/customresourcedefinitions": list("apiextensions.k8s.io", "CustomResourceDefinition",
-		`{"metadata":{"name":"widgets.bench.example.io","resourceVersion":"1"},
-		"spec":{"group":"bench.example.io","scope":"Namespaced","names":{"plural":"widgets","singular":"widget","kind":"Widget"},
-			"versions":[{"name":"v1","served":true,"storage":true,"additionalPrinterColumns":`+widgetSchema.Columns+`}]},
-		"status":{"acceptedNames":{"plural":"widgets","singular":"widget","kind":"Widget"},"conditions":[{"type":"Established","status":"True"}]}}`),
+}
+
+// answers returns, by path, what the nth cluster says to all but lists of its objects.
+func (w widgets) answers(n int) map[string]string {
+	var resources, definitions []string
+	for _, k := range w.kindsIn(n) {
+		plural, kind := kinds[k].Resource.Resource, kinds[k].Kind
+		names := fmt.Sprintf(`{"plural":%q,"singular":%q,"kind":%q}`, plural, strings.ToLower(kind), kind)
+		resources = append(resources, resource(plural, kind, true))
+		definitions = append(definitions, `{"metadata":{"name":"`+plural+`.bench.example.io","resourceVersion":"1"},
+			"spec":{"group":"bench.example.io","scope":"Namespaced","names":`+names+`,
+				"versions":[{"name":"v1","served":true,"storage":true,"additionalPrinterColumns":`+widgetSchema.Columns+`}]},
+			"status":{"acceptedNames":`+names+`,"conditions":[{"type":"Established","status":"True"}]}}`)
+	}
+	answers := maps.Clone(plainAnswers)
+	answers["apis/bench.example.io/v1"] = resourceList("bench.example.io", resources...)
+	answers["apis/apiextensions.k8s.io/v1/customresourcedefinitions"] = list("apiextensions.k8s.io", "CustomResourceDefinition", strings.Join(definitions, ","))
+	return answers
 }
 
 func startPlainClusters(objects widgets, ca *pki.CA) (*plainClusters, error) {
@@ -64,10 +82,15 @@ func startPlainClusters(objects widgets, ca *pki.CA) (*plainClusters, error) {
 	if err != nil {
 		return nil, err
 	}
+	answers := map[string]map[string]string{}
+	for n, cluster := range objects.clusters {
+		answers[cluster] = objects.answers(n)
+	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{cluster}/{path...}", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		answer, known := plainAnswers[r.PathValue("path")]
+		answer, known := answers[r.PathValue("cluster")][r.PathValue("path")]
+		k := slices.IndexFunc(kinds, func(k kind) bool { return k.path() == "/"+r.PathValue("path") })
 		switch cluster := slices.Index(objects.clusters, r.PathValue("cluster")); {
 		case r.URL.Query().Has("watch"):
 			_ = http.NewResponseController(w).Flush()
@@ -81,8 +104,8 @@ func startPlainClusters(objects widgets, ca *pki.CA) (*plainClusters, error) {
 			}
 		case known:
 			_, _ = io.WriteString(w, answer)
-		case "/"+r.PathValue("path") == widgetsPath && cluster >= 0:
-			objects.writeList(w, cluster)
+		case k >= 0 && cluster >= 0:
+			objects.writeList(w, cluster, k)
 		default:
 			http.NotFound(w, r)
 		}
@@ -92,12 +115,15 @@ func startPlainClusters(objects widgets, ca *pki.CA) (*plainClusters, error) {
 	return &plainClusters{server, "https://" + listener.Addr().String()}, nil
 }
 
-// writeList sends a cluster's widgets in one page, as Kubernetes does for an informer's first list.
-func (w widgets) writeList(to io.Writer, cluster int) {
+// writeList sends a cluster's objects of a kind in one page, as Kubernetes does for an informer's first list.
+func (w widgets) writeList(to io.Writer, cluster, k int) {
 	out := bufio.NewWriterSize(to, 64<<10)
-	item := []byte(`{"apiVersion":"bench.example.io/v1","kind":"WidgetList","metadata":{"resourceVersion":"1"},"items":[`)
-	for i := range w.perCluster {
-		item = w.appendJSON(item, cluster*w.perCluster+i, 0, 1)
+	item := []byte(`{"apiVersion":"bench.example.io/v1","kind":"` + kinds[k].Kind + `List","metadata":{"resourceVersion":"1"},"items":[`)
+	for i := cluster * w.perCluster; i < (cluster+1)*w.perCluster; i++ {
+		if w.kind(i) != k {
+			continue
+		}
+		item = w.appendJSON(item, i, 0, 1)
 		// No cluster sets kcp's annotation. Another key keeps the size.
 		copy(item[bytes.Index(item, []byte(storage.AnnotationCluster)):], "bench.io/owner")
 		_, _ = out.Write(item)

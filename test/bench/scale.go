@@ -19,65 +19,56 @@ type sample struct {
 }
 
 func (b *bench) scale(ctx context.Context) error {
-	var small []sample
-	err := b.atSize(ctx, b.objects, func(f *fleet, s *server, _ time.Duration) (err error) {
-		small, err = b.pages(ctx, f, s)
-		return err
-	})
+	large, err := b.atTenTimes(ctx)
 	if err != nil {
 		return err
 	}
-	return b.atSize(ctx, 10*b.objects, func(f *fleet, s *server, synced time.Duration) error {
-		large, err := b.pages(ctx, f, s)
-		if err != nil {
-			return err
-		}
-		t := b.table(fmt.Sprintf("Pages straight after the first sync, %d objects a workspace, 4 shards", b.perWorkspace),
-			"Page of 500", fmt.Sprint(b.objects, " objects"), fmt.Sprint(f.len(), " objects"), "Growth")
-		for i, page := range large {
-			t.row(page.name, milliseconds(small[i].took), milliseconds(page.took), ratio(page.took, small[i].took))
-		}
-		t = b.table(fmt.Sprintf("%d objects in %d workspaces", f.len(), len(f.clusters)), "Work", "Result")
-		t.row("First sync", fmt.Sprintf("%s, syncer's peak %s", rate(f.len(), synced), peakMemory(f.syncer.Process)))
-		if err := f.reportSummaries(ctx, t); err != nil {
-			return err
-		}
-		l := load{b, f, s, t}
-		for _, step := range []func(context.Context) error{l.disk, l.listEverything, l.clients, l.overload, l.restart, l.relist, l.updates} {
-			if err := step(ctx); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// atSize runs measure as soon as a fleet of that many objects is mirrored.
-func (b *bench) atSize(ctx context.Context, objects int, measure func(*fleet, *server, time.Duration) error) (err error) {
-	f, err := b.newFleet(ctx, 4, objects/b.perWorkspace, b.perWorkspace)
+	f, err := b.commonFleet(ctx)
 	if err != nil {
-		return err
-	}
-	defer closing(&err, f)
-	for _, tenant := range tenants {
-		for i, workspace := range f.workspaces {
-			if f.admits(tenant.workspaces, i) {
-				workspace.Admit(tenant.name)
-			}
-		}
-	}
-	synced, err := f.firstSync(ctx)
-	if err != nil {
-		return err
-	}
-	if f.summarized, err = f.awaitSummaries(ctx); err != nil {
 		return err
 	}
 	s, err := f.serve(ctx)
 	if err != nil {
 		return err
 	}
-	return measure(f, s, synced)
+	small, err := b.pages(ctx, f, s)
+	if err != nil {
+		return err
+	}
+	t := b.table(fmt.Sprintf("Pages straight after the first sync, %d objects a workspace, 4 shards", b.perWorkspace),
+		"Page of 500", fmt.Sprint(b.objects, " objects"), fmt.Sprint(10*b.objects, " objects"), "Growth")
+	for i, page := range large {
+		t.row(page.name, milliseconds(small[i].took), milliseconds(page.took), ratio(page.took, small[i].took))
+	}
+	return s.Process.Kill()
+}
+
+// atTenTimes returns the times of pages in a fleet of ten times -objects, and then puts it to work.
+func (b *bench) atTenTimes(ctx context.Context) (pages []sample, err error) {
+	f, err := b.mirroredFleet(ctx, 10*b.objects)
+	if err != nil {
+		return nil, err
+	}
+	defer closing(&err, f)
+	s, err := f.serve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if pages, err = b.pages(ctx, f, s); err != nil {
+		return nil, err
+	}
+	t := b.table(fmt.Sprintf("%d objects in %d workspaces", f.len(), len(f.clusters)), "Work", "Result")
+	t.row("First sync", fmt.Sprintf("%s, syncer's peak %s", rate(f.len(), f.synced), peakMemory(f.syncer.Process)))
+	if err := f.reportSummaries(ctx, t); err != nil {
+		return nil, err
+	}
+	l := load{b, f, s, t}
+	for _, step := range []func(context.Context) error{l.disk, l.listEverything, l.clients, l.overload, l.restart, l.relist, l.updates} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return pages, nil
 }
 
 // admits spreads a tenant's workspaces evenly over the fleet.

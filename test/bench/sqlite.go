@@ -26,8 +26,7 @@ func (b *bench) onSQLite(ctx context.Context) (err error) {
 		return err
 	}
 	f.closers = append(f.closers, f.store)
-	synced, err := f.firstSync(ctx)
-	if err != nil {
+	if err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	stored, err := os.Stat(file)
@@ -35,7 +34,7 @@ func (b *bench) onSQLite(ctx context.Context) (err error) {
 		return err
 	}
 	t := b.table(fmt.Sprintf("SQLite with %d objects", f.len()), "Work", "Result", "Target")
-	t.row("First sync", fmt.Sprintf("%s, into %d MB", rate(f.len(), synced), stored.Size()/1e6), "")
+	t.row("First sync", fmt.Sprintf("%s, into %d MB", rate(f.len(), f.synced), stored.Size()/1e6), "")
 
 	s, err := f.serve(ctx)
 	if err != nil {

@@ -38,7 +38,7 @@ func (b *bench) manyNamespaces(ctx context.Context) (err error) {
 			}
 		}
 	}
-	if _, err := f.firstSync(ctx); err != nil {
+	if err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	s, err := f.serve(ctx)
@@ -96,7 +96,7 @@ func (b *bench) reconnect(ctx context.Context) (err error) {
 	for n := range b.watchers {
 		f.workspaces[n%workspaces].Admit(fmt.Sprint("tenant-", n))
 	}
-	if _, err := f.firstSync(ctx); err != nil {
+	if err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	s, err := f.serve(ctx)

@@ -17,7 +17,7 @@ const unreadPages = 60
 func (b *bench) unread(ctx context.Context, f *fleet) error {
 	t := b.table("The same pages, where none has been read before", "Work", "Median")
 	page, all := fmt.Sprint(widgetsPath, "?limit=", pageSize), f.where(func(int) bool { return true })
-	for _, walk := range []struct {
+	for _, pages := range []struct {
 		name    string
 		first   request
 		matches []int
@@ -27,12 +27,7 @@ func (b *bench) unread(ctx context.Context, f *fleet) error {
 		{"Page of the newest", request{path: page + "&orderby=created_at+desc"}, f.newest(min(f.len(), (unreadPages+1)*pageSize))},
 		{"Page with the common label", request{path: page + "&labelSelector=" + commonLabel}, f.where(f.common)},
 	} {
-		err := f.timeUnread(ctx, t, walk.name, func(n int, previous gjson.Result) (request, expectation, bool) {
-			next := walk.first
-			next.path += "&continue=" + previous.Get("metadata.continue").Str
-			return next, expectation{matches: walk.matches, from: n * pageSize, limit: pageSize}, n <= unreadPages && n*pageSize < len(walk.matches)
-		})
-		if err != nil {
+		if err := f.timeUnread(ctx, t, pages.name, walk(pages.first, pages.matches)); err != nil {
 			return err
 		}
 	}
@@ -42,8 +37,20 @@ func (b *bench) unread(ctx context.Context, f *fleet) error {
 	})
 }
 
+// sequence gives the nth request after the previous answer, and false once there are no more.
+type sequence func(n int, previous gjson.Result) (request, expectation, bool)
+
+// walk is the pages that follow one another from a first request.
+func walk(first request, matches []int) sequence {
+	return func(n int, previous gjson.Result) (request, expectation, bool) {
+		next := first
+		next.path += "&continue=" + previous.Get("metadata.continue").Str
+		return next, expectation{matches: matches, from: n * pageSize, limit: pageSize}, n <= unreadPages && n*pageSize < len(matches)
+	}
+}
+
 // timeUnread asks a new apiserver for each request once. An answer can be checked only after it has been timed.
-func (f *fleet) timeUnread(ctx context.Context, t table, name string, nth func(n int, previous gjson.Result) (request, expectation, bool)) error {
+func (f *fleet) timeUnread(ctx context.Context, t table, name string, nth sequence) error {
 	s, err := f.serve(ctx)
 	if err != nil {
 		return err
@@ -75,5 +82,5 @@ func (f *fleet) timeUnread(ctx context.Context, t table, name string, nth func(n
 		}
 	}
 	t.row(name, milliseconds(took.quantile(0.5)))
-	return s.process.Kill()
+	return s.Process.Kill()
 }

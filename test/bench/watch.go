@@ -111,7 +111,7 @@ func (b *bench) holdWatchers(ctx context.Context, t table, perConnection int) (e
 		return err
 	}
 	defer closing(&err, f)
-	if _, err := f.firstSync(ctx); err != nil {
+	if err := f.firstSync(ctx); err != nil {
 		return err
 	}
 	s, err := f.serve(ctx)
@@ -158,7 +158,7 @@ func (b *bench) holdWatchers(ctx context.Context, t table, perConnection int) (e
 	if err = errors.Join(err, events.await(ctx, expected)); err != nil {
 		return err
 	}
-	t.row(fmt.Sprint(perConnection), fmt.Sprint(expected), events.String(), peakMemory(s.process))
+	t.row(fmt.Sprint(perConnection), fmt.Sprint(expected), events.String(), peakMemory(s.Process))
 	return nil
 }
 

@@ -34,6 +34,8 @@ var widgetSchema = &fakeshard.Schema{
 type widgets struct {
 	clusters   []string
 	perCluster int
+	// mixed holds each object's kind, unless all are widgets.
+	mixed []uint8
 }
 
 func (w widgets) len() int             { return len(w.clusters) * w.perCluster }
@@ -86,18 +88,27 @@ func (w widgets) labels(i int) string {
 		mix(i)>>8%1000, canary, [3]string{"production", "staging", "development"}[mix(i)>>20%3], tier)
 }
 
-// appendJSON appends about 1.3 KB.
+// appendJSON appends an object. A widget has about 1.3 KB.
 func (w widgets) appendJSON(dst []byte, i, updates int, resourceVersion int64) []byte {
 	bits, created, owner := mix(i), w.created(i).Format(time.RFC3339), "team-"+strconv.Itoa(i%50)
+	kind := kinds[w.kind(i)]
 	if w.rareField(i) {
 		owner = "auditors"
 	}
-	dst = fmt.Appendf(dst, `{"apiVersion":"bench.example.io/v1","kind":"Widget","metadata":{"annotations":{"kcp.io/cluster":%q},`+
+	dst = fmt.Appendf(dst, `{"apiVersion":"bench.example.io/v1","kind":%q,"metadata":{"annotations":{"kcp.io/cluster":%q},`+
 		`"creationTimestamp":%q,"finalizers":["bench.example.io/cleanup"],"generation":%d,"labels":%s,"name":%q,"namespace":%q,`+
 		`"resourceVersion":"%d","uid":"%08x-%04x-4%03x-8000-%012x"},`+
-		`"spec":{"image":"images.example/widget@sha256:%016x%016x","owner":%q,"replicas":%d,"serial":%d,"updates":%d},"status":{"conditions":[`,
-		w.cluster(i), created, updates+1, w.labels(i), w.name(i), w.namespace(i),
-		resourceVersion, bits>>32, bits>>16&0xffff, bits&0xfff, i, mix(-i), mix(i+updates+7), owner, bits>>40%9+1, i, updates)
+		`"spec":{"image":"images.example/widget@sha256:%016x%016x","owner":%q,"replicas":%d,"serial":%d,`,
+		kind.Kind, w.cluster(i), created, updates+1, w.labels(i), w.name(i), w.namespace(i),
+		resourceVersion, bits>>32, bits>>16&0xffff, bits&0xfff, i, mix(-i), mix(i+updates+7), owner, bits>>40%9+1, i)
+	if kind.settings > 0 {
+		dst = append(dst, `"settings":[`...)
+		for n := range kind.settings {
+			dst = fmt.Appendf(dst, `{"name":"setting-%03d","enabled":%t,"value":"v-%08x"},`, n, n%3 > 0, mix(i+n<<32)>>32)
+		}
+		dst = append(dst[:len(dst)-1], "],"...)
+	}
+	dst = fmt.Appendf(dst, `"updates":%d},"status":{"conditions":[`, updates)
 	ready := `"True","type":"Ready","reason":"MinimumReplicasAvailable","message":"Every replica has passed its readiness check."`
 	if w.unhealthy(i) {
 		ready = `"False","type":"Ready","reason":"MinimumReplicasUnavailable","message":"No replica has passed its readiness check."`
@@ -107,7 +118,7 @@ func (w widgets) appendJSON(dst []byte, i, updates int, resourceVersion int64) [
 		`"True","type":"Synced","reason":"ReconcileSuccess","message":"The operator has applied the latest generation."`,
 		`"True","type":"Scheduled","reason":"PlacementFound","message":"A location with enough capacity was chosen."`,
 		`"True","type":"Provisioned","reason":"VolumesBound","message":"Storage and network resources exist."`,
-	} {
+	}[:kind.conditions] {
 		dst = append(append(append(dst, `{"lastTransitionTime":"`...), created...), `","status":`...)
 		dst = append(append(dst, condition...), "},"...)
 	}

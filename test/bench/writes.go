@@ -191,7 +191,7 @@ func (b *bench) newBusyFleet(ctx context.Context, size fleetSize, roundTrip time
 	}
 	if f.network, f.dsn, err = proxy.StartURL(f.dsn); err == nil {
 		f.closers = append(f.closers, closeFunc(func() error { f.network.Close(); return nil }))
-		_, err = f.firstSync(ctx)
+		err = f.firstSync(ctx)
 		f.network.SetDelay(roundTrip)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -62,8 +63,12 @@ func StartURL(address string) (_ *Proxy, redirected string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	parsed.Host = p.Address()
-	return p, parsed.String(), nil
+	return p, p.Redirect(address), nil
+}
+
+// Redirect returns a URL of the proxy's server as it is through the proxy.
+func (p *Proxy) Redirect(address string) string {
+	return strings.Replace(address, p.target, p.Address(), 1)
 }
 
 // New is StartURL for a proxy that lasts as long as the test.
@@ -180,8 +185,10 @@ func (p *Proxy) forward(l *link, from, to net.Conn) {
 			inFlight <- packet{bytes.Clone(buffer[:n]), time.Now().Add(time.Duration(p.delay.Load() / 2))}
 		}
 	})
+	var timer alarm
+	defer timer.close()
 	for next := range inFlight {
-		time.Sleep(time.Until(next.due))
+		timer.waitUntil(next.due)
 		p.waitWhilePaused()
 		if to == l.client {
 			l.answered.Store(true)
