@@ -33,6 +33,8 @@ type releasedContents struct {
 	Catalog         []storage.ClusterAPIs
 	Definition      json.RawMessage
 	OwnedKeys       map[string]int64 `json:"Claims"`
+	// Trimmed is what fillAdditions returned, or 0 for a release from before that.
+	Trimmed int64 `json:",omitempty"`
 }
 
 type releasedChange struct {
@@ -72,8 +74,8 @@ func (f *fixture) fillForRelease() {
 	f.must(f.store.Apply(f.Context(), beta.Lease, storage.Batch{Part: part, Listed: true, Ops: []storage.Op{{Content: beta.Content("c", widget("moving", "2"))}}}))
 }
 
-func (f *fixture) contents(first int64) []byte {
-	read := releasedContents{First: first, Revision: f.head().Revision, Catalog: f.catalog(0).Clusters, OwnedKeys: map[string]int64{}}
+func (f *fixture) contents(first, trimmed int64) []byte {
+	read := releasedContents{First: first, Trimmed: trimmed, Revision: f.head().Revision, Catalog: f.catalog(0).Clusters, OwnedKeys: map[string]int64{}}
 	objects, _ := f.list(storage.Query{Sources: everything(widgets, storagetest.Workspaces)})
 	for _, object := range objects {
 		read.Objects = append(read.Objects, served(object))
@@ -121,8 +123,10 @@ var newerPsqlOnly = regexp.MustCompile(`(?m)^\\(un)?restrict .*\n`)
 var needsLZ4 = regexp.MustCompile(`(?m)^.* SET COMPRESSION lz4;\n`)
 
 // loadRelease fills an empty Postgres database with what a release wrote.
-func (f *fixture) loadRelease(release, dsn string) {
-	dump, err := os.ReadFile(filepath.Join(releasesDir, release, "postgres.sql"))
+func (f *fixture) loadRelease(release, dsn string) { f.loadDump(filepath.Join(releasesDir, release), dsn) }
+
+func (f *fixture) loadDump(dir, dsn string) {
+	dump, err := os.ReadFile(filepath.Join(dir, "postgres.sql"))
 	f.must(err)
 	file := filepath.Join(f.TempDir(), "postgres.sql")
 	f.must(os.WriteFile(file, needsLZ4.ReplaceAll(dump, nil), 0o600))
@@ -138,7 +142,8 @@ func addRelease(t *testing.T, dir string) {
 			f := newFixture(t, dsn)
 			first := f.head().Revision
 			f.fillForRelease()
-			f.must(os.WriteFile(filepath.Join(dir, engine+".json"), f.contents(first), 0o644))
+			trimmed := f.fillAdditions()
+			f.must(os.WriteFile(filepath.Join(dir, engine+".json"), f.contents(first, trimmed), 0o644))
 			if engine == "postgres" {
 				dump := f.postgresProgram("pg_dump", "--no-owner", dsn)
 				f.must(os.WriteFile(filepath.Join(dir, "postgres.sql"), newerPsqlOnly.ReplaceAll(dump, nil), 0o644))
@@ -158,13 +163,19 @@ func TestEveryReleasesDatabasesOpenWholeAndTakeWrites(t *testing.T) {
 	if bare.must(err); len(releases) == 0 {
 		t.Fatal(releasesDir, "is empty")
 	}
+	// What this checkout would add is tried too, so that the next release's databases can be trusted.
+	dirs := []string{filepath.Join(t.TempDir(), "unreleased")}
+	addRelease(t, dirs[0])
 	for _, release := range releases {
-		dir, copied := filepath.Join(releasesDir, release.Name()), t.TempDir()
+		dirs = append(dirs, filepath.Join(releasesDir, release.Name()))
+	}
+	for _, dir := range dirs {
+		copied := t.TempDir()
 		bare.must(os.CopyFS(copied, os.DirFS(dir)))
 		dsns := map[string]string{"postgres": postgres.Database(t), "sqlite": "sqlite:" + filepath.Join(copied, "sqlite.db")}
-		bare.loadRelease(release.Name(), dsns["postgres"])
+		bare.loadDump(dir, dsns["postgres"])
 		for engine, dsn := range dsns {
-			t.Run(release.Name()+"/"+engine, func(t *testing.T) {
+			t.Run(filepath.Base(dir)+"/"+engine, func(t *testing.T) {
 				(&fixture{T: t, dsn: dsn, store: storagetest.Open(t, dsn)}).checkRelease(filepath.Join(dir, engine+".json"))
 			})
 		}
@@ -176,7 +187,10 @@ func (f *fixture) checkRelease(recordFile string) {
 	f.must(err)
 	var want releasedContents
 	f.must(json.Unmarshal(record, &want))
-	equal(f, "contents", string(f.contents(want.First)), string(f.indented(want)))
+	equal(f, "contents", string(f.contents(want.First, want.Trimmed)), string(f.indented(want)))
+	if want.Trimmed != 0 {
+		f.checkAdditions(want.Trimmed)
+	}
 
 	gold, _ := labels.SelectorFromSet(labels.Set{"tier": "gold"}).Requirements()
 	for name, filter := range map[string]storage.Filter{
@@ -212,4 +226,7 @@ func (f *fixture) checkRelease(recordFile string) {
 	f.Put(widgets, "c", widget("kept", "3"))
 	storagetest.NewSeeder(f, f.store, "beta").Delete(widgets, "c", "", "moving")
 	f.wantChanges(want.Revision, "root:acme/kept=2 > root:acme/kept=3", "root:acme/moving=2 > root:acme/moving=1")
+	if want.Trimmed != 0 {
+		f.checkReleasedRules()
+	}
 }
