@@ -34,7 +34,7 @@ func comparedWork(w widgets, deepToken string) []work {
 		return work{name: name, ours: ours, peer: theirs, floor: "WHERE " + condition + floorPage, want: expectation{matches: w.where(test), limit: pageSize}}
 	}
 	one, deep, cluster := w.len()/2, w.deepOffset(), w.clusters[1]
-	get := fmt.Sprintf("/clusters/%s/apis/bench.example.io/v1/namespaces/%s/widgets/%s", w.cluster(one), w.namespace(one), w.name(one))
+	get := w.path(one)
 	inCluster := "/clusters/" + cluster + widgetsPath
 
 	first := filtered("First page of 500", "", "true", func(int) bool { return true })

@@ -36,9 +36,11 @@ type fleet struct {
 
 	dir, kubeconfig, dsn string
 	store                *sqlstore.Store
-	syncer               *stack.Syncer
-	syncerFlags          []string
-	closers              []io.Closer
+	// syncer is the last of syncers, and in most scenarios the only one.
+	syncer      *stack.Syncer
+	syncers     []*stack.Syncer
+	syncerFlags []string
+	closers     []io.Closer
 	// synced and summarized are how long the syncer took to store all objects, and to summarize them too.
 	synced, summarized time.Duration
 	// updatesOfFirst counts the updates of object 0.
@@ -100,16 +102,19 @@ func (f *fleet) prepare(ctx context.Context, b *bench) (err error) {
 	if err := env.WriteKubeconfig(f.kubeconfig, f.kcp.Config()); err != nil {
 		return err
 	}
-	if f.dsn, err = b.postgres.NewDatabase(ctx); err != nil {
+	created, err := b.postgres.NewDatabase(ctx)
+	if err != nil {
 		return err
 	}
-	created := f.dsn
 	f.closers = append(f.closers, closeFunc(func() error { return b.postgres.DropDatabase(context.WithoutCancel(ctx), created) }))
-	if f.store, err = sqlstore.Open(f.dsn, sqlstore.Options{}); err != nil {
-		return err
+	return f.useDatabase(created)
+}
+
+func (f *fleet) useDatabase(dsn string) (err error) {
+	if f.store, err = sqlstore.Open(dsn, sqlstore.Options{}); err == nil {
+		f.dsn, f.closers = dsn, append(f.closers, f.store)
 	}
-	f.closers = append(f.closers, f.store)
-	return nil
+	return err
 }
 
 func (f *fleet) Close() (err error) {
@@ -121,22 +126,12 @@ func (f *fleet) Close() (err error) {
 
 // firstSync starts the syncer, and returns when every object is stored and every stream is live.
 func (f *fleet) firstSync(ctx context.Context) error {
-	start := time.Now()
-	if err := f.startSyncer(ctx, f.syncerFlags...); err != nil {
-		return err
-	}
-	return f.awaitFirstSync(ctx, start)
+	return f.syncWith(ctx, [][]string{f.syncerFlags}, false)
 }
 
 // syncAndSummarize is firstSync, and also waits for the summaries of text and fields.
 func (f *fleet) syncAndSummarize(ctx context.Context) error {
-	start := time.Now()
-	if err := f.firstSync(ctx); err != nil {
-		return err
-	}
-	err := f.awaitSummaries(ctx)
-	f.summarized = time.Since(start)
-	return err
+	return f.syncWith(ctx, [][]string{f.syncerFlags}, true)
 }
 
 // load is syncAndSummarize, and leaves Postgres nothing to do while queries are timed.
@@ -147,14 +142,16 @@ func (f *fleet) load(ctx context.Context) error {
 	return settle(ctx, f.dsn)
 }
 
-func (f *fleet) startSyncer(ctx context.Context, flags ...string) (err error) {
-	if f.syncer, err = stack.StartSyncer(ctx, f.kubeconfig, f.dsn, flags...); err == nil {
-		f.closers = append(f.closers, f.syncer)
+// syncWith starts a syncer for each set of flags, and times the first sync.
+func (f *fleet) syncWith(ctx context.Context, syncers [][]string, summarize bool) error {
+	start := time.Now()
+	for _, flags := range syncers {
+		syncer, err := stack.StartSyncer(ctx, f.kubeconfig, f.dsn, flags...)
+		if err != nil {
+			return err
+		}
+		f.syncer, f.syncers, f.closers = syncer, append(f.syncers, syncer), append(f.closers, syncer)
 	}
-	return err
-}
-
-func (f *fleet) awaitFirstSync(ctx context.Context, start time.Time) error {
 	err := f.await(ctx, func(statuses []storage.StreamStatus) error {
 		var stored int64
 		for _, status := range statuses {
@@ -167,7 +164,11 @@ func (f *fleet) awaitFirstSync(ctx context.Context, start time.Time) error {
 		}
 		return nil
 	})
-	if f.synced = time.Since(start); err != nil {
+	if f.synced = time.Since(start); err == nil && summarize {
+		err = f.awaitSummaries(ctx)
+		f.summarized = time.Since(start)
+	}
+	if err != nil {
 		return err
 	}
 	return f.await(ctx, liveSince(start))

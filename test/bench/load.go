@@ -103,7 +103,7 @@ func (l load) clients(ctx context.Context) error {
 	took, refused, err := l.hammer(ctx, 64, 10*l.bench.budget, func(random *rand.Rand) request {
 		i := random.IntN(f.len())
 		return []request{
-			{path: fmt.Sprintf("/clusters/%s/apis/bench.example.io/v1/namespaces/%s/widgets/%s", f.cluster(i), f.namespace(i), f.name(i))},
+			{path: f.path(i)},
 			{path: "/clusters/" + f.workspaces[i/f.perCluster].Path + widgetsPath + "?limit=50"},
 			{path: fmt.Sprintf("/clusters/root:org-%d:*%s?limit=50", i/f.perCluster/perOrganisation, widgetsPath), accept: asTable},
 			{path: widgetsPath + "?limit=50&labelSelector=" + commonLabel},
@@ -183,24 +183,30 @@ func (l load) relist(ctx context.Context) error {
 	return err
 }
 
-// updates changes random objects as fast as they are stored.
 func (l load) updates(ctx context.Context) error {
-	const backlog = 4000
-	f, random := l.fleet, rand.New(rand.NewPCG(2, 2))
+	updates, took, err := l.fleet.sustainUpdates(ctx, 15*l.bench.budget)
+	if err == nil {
+		l.row("Updates to random objects", fmt.Sprintf("%s for %.0f s", rate(updates, took), took.Seconds()))
+	}
+	return err
+}
+
+// sustainUpdates changes random objects as fast as they are stored, and returns when all those changes are.
+func (f *fleet) sustainUpdates(ctx context.Context, length time.Duration) (sent int, took time.Duration, err error) {
+	backlog, random := min(4000*len(f.syncers), f.len()), rand.New(rand.NewPCG(2, 2))
 	first, err := f.revision(ctx)
 	if err != nil {
-		return err
+		return 0, 0, err
 	}
-	start, sent := time.Now(), 0
+	start := time.Now()
 	for stored := 0; sent == 0 || stored < sent; time.Sleep(20 * time.Millisecond) {
-		for ; sent-stored < backlog && time.Since(start) < 15*l.bench.budget; sent++ {
+		for ; sent-stored < backlog && time.Since(start) < length; sent++ {
 			f.update(random.IntN(f.len()))
 		}
 		revision, err := f.revision(ctx)
 		if stored = int(revision - first); err != nil || time.Since(start) > patience {
-			return errors.Join(err, fmt.Errorf("%d of %d updates are stored", stored, sent))
+			return 0, 0, errors.Join(err, fmt.Errorf("%d of %d updates are stored", stored, sent))
 		}
 	}
-	l.row("Updates to random objects", fmt.Sprintf("%s for %.0f s", rate(sent, time.Since(start)), time.Since(start).Seconds()))
-	return nil
+	return sent, time.Since(start), nil
 }

@@ -80,14 +80,10 @@ func (f *fleet) mixedWork() (questions []work, tenantsPage work) {
 	}
 	ofAll := func(name, query string, test func(int) bool) work {
 		query = fmt.Sprint("?groups=", widgetSchema.Resource.Group, "&limit=", pageSize, query)
-		matches := f.where(test)
-		slices.SortStableFunc(matches, func(a, b int) int {
-			return strings.Compare(kinds[f.kind(a)].Resource.Resource, kinds[f.kind(b)].Resource.Resource)
-		})
 		return work{
 			name: name, ours: request{path: objectsPath + query},
 			peer: request{path: "/apis/clusterpedia.io/v1beta1/collectionresources/any" + query + "&withRemainingCount=false"},
-			want: expectation{matches: matches, limit: pageSize},
+			want: expectation{matches: f.where(test), limit: pageSize},
 		}
 	}
 	largest := ofKind("Page of the most common kind", 0)

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
 )
 
 // onSQLite mirrors a fleet into a file, and searches and watches it there.
@@ -21,11 +19,9 @@ func (b *bench) onSQLite(ctx context.Context) (err error) {
 	}
 	defer closing(&err, f)
 	file := filepath.Join(f.dir, "kcpedia.db")
-	f.dsn = "sqlite:" + file
-	if f.store, err = sqlstore.Open(f.dsn, sqlstore.Options{}); err != nil {
+	if err := f.useDatabase("sqlite:" + file); err != nil {
 		return err
 	}
-	f.closers = append(f.closers, f.store)
 	if err := f.firstSync(ctx); err != nil {
 		return err
 	}

@@ -45,6 +45,11 @@ func (w widgets) namespace(i int) string {
 }
 func (widgets) name(i int) string { return fmt.Sprintf("widget-%08d", i) }
 
+// path is where to get a widget.
+func (w widgets) path(i int) string {
+	return fmt.Sprintf("/clusters/%s/apis/bench.example.io/v1/namespaces/%s/widgets/%s", w.cluster(i), w.namespace(i), w.name(i))
+}
+
 // scatter maps the objects' numbers one to one onto themselves, in an order unrelated to their keys.
 func (w widgets) scatter(i int) int { return i * 104_729 % w.len() }
 
