@@ -46,7 +46,7 @@ type collector struct{ *Syncer }
 func (c collector) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		phaseMetric, lagMetric, commitLagMetric, objectsMetric, clustersMetric, readMetric, errorsMetric, listsMetric,
-		shardsMetric, staleMetric, unmatchedMetric,
+		shardsMetric, staleMetric, unmatchedMetric, writeTimeMetric,
 	} {
 		out <- desc
 	}
@@ -73,6 +73,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	out <- prometheus.MustNewConstMetric(shardsMetric, prometheus.GaugeValue, float64(shards))
 	out <- prometheus.MustNewConstMetric(unmatchedMetric, prometheus.GaugeValue, float64(len(c.patterns.problems())))
 	c.commitDelay.Collect(out)
+	c.collectWriteTimes(out)
 }
 
 // readStatuses returns each stream's number of objects, and each shard's of stale
