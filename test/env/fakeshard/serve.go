@@ -183,17 +183,7 @@ func (s *Shard) resolve(r *request) {
 	resource := r.resource.GroupResource()
 	a, found := s.api(r.cluster, resource)
 	if !found && r.cluster == "*" && r.identity != "" {
-		// Any binding will do. The choice changes with each write, the same way in every run.
-		var bound []api
-		for _, candidate := range s.apis {
-			if candidate.collection() == (collectionKey{resource, r.identity}) {
-				bound = append(bound, candidate)
-			}
-		}
-		if found = len(bound) > 0; found {
-			slices.SortFunc(bound, func(a, b api) int { return strings.Compare(a.schema.uid(), b.schema.uid()) })
-			a = bound[int(s.resourceVersion)%len(bound)]
-		}
+		a, found = s.anyBinding(collectionKey{resource, r.identity})
 	}
 	if found && slices.Contains(a.schema.Versions, r.resource.Version) && (r.identity == "" || r.identity == a.collection().identity) {
 		r.schema, r.collection = a.schema, s.collection(a.collection())

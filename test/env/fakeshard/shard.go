@@ -47,7 +47,10 @@ func (k *KCP) startShard(name string) (*Shard, error) {
 	}
 	s := &Shard{
 		Name: name, kcp: k, port: port, faultsChanged: make(chan struct{}), lists: map[schema.GroupResource]int{},
-		state: &state{resourceVersion: 100, collections: map[collectionKey]*collection{}, apis: map[apiKey]api{}, inactive: map[string]bool{}},
+		state: &state{
+			resourceVersion: 100, collections: map[collectionKey]*collection{},
+			apis: map[apiKey]api{}, clustersServing: map[api]int{}, inactive: map[string]bool{},
+		},
 	}
 	k.mu.Lock()
 	k.shards[name] = s
@@ -197,7 +200,7 @@ func (s *Shard) bind(cluster string, export *Export, bound *Schema) {
 	if s.collection(collectionKey{resource: CRDs.Resource}).objects[crd] == nil {
 		s.write(api{schema: CRDs}, crd, bound.crd(true))
 	}
-	s.apis[apiKey{cluster, bound.Resource}] = api{schema: bound, export: export}
+	s.setAPI(apiKey{cluster, bound.Resource}, api{schema: bound, export: export})
 	storageVersions := fmt.Sprintf("[%q]", bound.Versions[0])
 	if export.Virtual {
 		storageVersions = "[]"

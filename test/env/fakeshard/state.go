@@ -18,8 +18,10 @@ type state struct {
 	resourceVersion int64
 	collections     map[collectionKey]*collection
 	// apis holds what each cluster serves beside the native resources.
-	apis     map[apiKey]api
-	inactive map[string]bool
+	apis map[apiKey]api
+	// clustersServing counts the entries of apis, so that a wildcard need not visit each cluster.
+	clustersServing map[api]int
+	inactive        map[string]bool
 }
 
 type collectionKey struct {
@@ -47,6 +49,38 @@ func (a api) collection() collectionKey {
 		return collectionKey{resource: a.schema.Resource}
 	}
 	return collectionKey{resource: a.schema.Resource, identity: a.export.Identity()}
+}
+
+func (s *state) setAPI(key apiKey, a api) {
+	s.removeAPI(key)
+	s.apis[key] = a
+	s.clustersServing[a]++
+}
+
+func (s *state) removeAPI(key apiKey) {
+	if a, ok := s.apis[key]; ok {
+		delete(s.apis, key)
+		s.clustersServing[a]--
+	}
+}
+
+// anyBinding returns one of the bindings of a collection. The choice changes with each write, the same way in every run.
+func (s *state) anyBinding(key collectionKey) (api, bool) {
+	var bound []api
+	bindings := 0
+	for a, clusters := range s.clustersServing {
+		if a.collection() == key {
+			bound, bindings = append(bound, a), bindings+clusters
+		}
+	}
+	slices.SortFunc(bound, func(a, b api) int { return cmp.Compare(a.schema.uid(), b.schema.uid()) })
+	place := int(s.resourceVersion) % max(bindings, 1)
+	for _, a := range bound {
+		if place -= s.clustersServing[a]; place < 0 {
+			return a, true
+		}
+	}
+	return api{}, false
 }
 
 type objectKey struct{ cluster, namespace, name string }
@@ -176,6 +210,7 @@ func (s *state) restarted() *state {
 		resourceVersion: s.resourceVersion,
 		collections:     map[collectionKey]*collection{},
 		apis:            maps.Clone(s.apis),
+		clustersServing: maps.Clone(s.clustersServing),
 		inactive:        maps.Clone(s.inactive),
 	}
 	for key, c := range s.collections {

@@ -114,7 +114,7 @@ func (w *Workspace) Install(crd *Schema, established bool) {
 		return
 	}
 	if established {
-		w.shard.apis[apiKey{w.Cluster, crd.Resource}] = api{schema: crd}
+		w.shard.setAPI(apiKey{w.Cluster, crd.Resource}, api{schema: crd})
 	}
 	w.shard.write(api{schema: CRDs}, objectKey{cluster: w.Cluster, name: crd.Resource.String()}, crd.crd(established))
 }
@@ -130,7 +130,7 @@ func (w *Workspace) Uninstall(crd *Schema) {
 
 func (w *Workspace) drop(a api, definer *Schema, name string) {
 	w.shard.removeAll(a.collection(), w.Cluster)
-	delete(w.shard.apis, apiKey{w.Cluster, a.schema.Resource})
+	w.shard.removeAPI(apiKey{w.Cluster, a.schema.Resource})
 	w.shard.remove(collectionKey{resource: definer.Resource}, objectKey{cluster: w.Cluster, name: name})
 }
 
@@ -157,7 +157,7 @@ func (w *Workspace) CopyTo(destination *Shard) (origin *Shard) {
 	origin, w.shard = w.shard, destination
 	for key, a := range origin.apis {
 		if key.cluster == w.Cluster && a.export == nil {
-			destination.apis[key] = a
+			destination.setAPI(key, a)
 		}
 	}
 	for key, c := range origin.collections {
@@ -185,7 +185,7 @@ func (w *Workspace) Evict(shard *Shard) {
 	}
 	for key := range shard.apis {
 		if key.cluster == w.Cluster {
-			delete(shard.apis, key)
+			shard.removeAPI(key)
 		}
 	}
 	for _, resource := range last {
@@ -230,5 +230,5 @@ func (k *KCP) Objects(resources ...*Schema) []Object {
 func (w *Workspace) BindUnseen(export *Export) {
 	w.kcp.mu.Lock()
 	defer w.kcp.mu.Unlock()
-	w.shard.apis[apiKey{w.Cluster, export.Schema.Resource}] = api{schema: export.Schema, export: export}
+	w.shard.setAPI(apiKey{w.Cluster, export.Schema.Resource}, api{schema: export.Schema, export: export})
 }
