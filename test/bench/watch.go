@@ -92,21 +92,8 @@ func pace(ctx context.Context, perSecond int, length time.Duration, change func(
 
 const changesPerSecond = 200
 
-func (b *bench) manyWatchers(ctx context.Context) error {
-	t := b.table(fmt.Sprintf("%d watchers at %d changes a second", b.watchers, changesPerSecond),
-		"Watches on a connection", "Events, none lost", "From the shard to the watcher", "Apiserver's peak memory")
-	for _, perConnection := range []int{10, 1} {
-		if err := b.holdWatchers(ctx, t, perConnection); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// holdWatchers has one watcher in a hundred watch every workspace, and the others one each.
-func (b *bench) holdWatchers(ctx context.Context, t table, perConnection int) (err error) {
-	const workspaces = 100
-	f, err := b.newFleet(ctx, 4, workspaces, b.perWorkspace)
+func (b *bench) manyWatchers(ctx context.Context) (err error) {
+	f, err := b.newFleet(ctx, 4, min(b.objects/b.perWorkspace, perOrganisation), b.perWorkspace)
 	if err != nil {
 		return err
 	}
@@ -114,10 +101,26 @@ func (b *bench) holdWatchers(ctx context.Context, t table, perConnection int) (e
 	if err := f.firstSync(ctx); err != nil {
 		return err
 	}
+	updates := map[int]int{}
+	t := b.table(fmt.Sprintf("%d watchers at %d changes a second", b.watchers, changesPerSecond),
+		"Watches on a connection", "Events, none lost", "From the shard to the watcher", "Apiserver's peak memory")
+	for _, perConnection := range []int{10, 1} {
+		if err := b.holdWatchers(ctx, f, t, perConnection, updates); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holdWatchers has one watcher in a hundred watch every workspace, and the others one each.
+// It keeps count of each object's updates.
+func (b *bench) holdWatchers(ctx context.Context, f *fleet, t table, perConnection int, updates map[int]int) (err error) {
+	workspaces := len(f.workspaces)
 	s, err := f.serve(ctx)
 	if err != nil {
 		return err
 	}
+	defer closing(&err, closeFunc(s.Process.Kill))
 	ctx, stop := context.WithCancel(ctx)
 	group, ctx := errgroup.WithContext(ctx)
 	defer func() { stop(); err = errors.Join(err, group.Wait()) }()
@@ -146,7 +149,7 @@ func (b *bench) holdWatchers(ctx context.Context, t table, perConnection int) (e
 			return err
 		}
 	}
-	random, updates, expected := rand.New(rand.NewPCG(3, 3)), map[int]int{}, 0
+	random, expected := rand.New(rand.NewPCG(3, uint64(perConnection))), 0
 	_, err = pace(ctx, changesPerSecond, 15*b.budget, func(int) error {
 		i := random.IntN(f.len())
 		updates[i]++
