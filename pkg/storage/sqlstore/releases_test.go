@@ -123,7 +123,9 @@ var newerPsqlOnly = regexp.MustCompile(`(?m)^\\(un)?restrict .*\n`)
 var needsLZ4 = regexp.MustCompile(`(?m)^.* SET COMPRESSION lz4;\n`)
 
 // loadRelease fills an empty Postgres database with what a release wrote.
-func (f *fixture) loadRelease(release, dsn string) { f.loadDump(filepath.Join(releasesDir, release), dsn) }
+func (f *fixture) loadRelease(release, dsn string) {
+	f.loadDump(filepath.Join(releasesDir, release), dsn)
+}
 
 func (f *fixture) loadDump(dir, dsn string) {
 	dump, err := os.ReadFile(filepath.Join(dir, "postgres.sql"))
