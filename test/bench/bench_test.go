@@ -30,11 +30,12 @@ func TestASmallRunChecksAndReportsTheScenarios(t *testing.T) {
 		rows      []string
 	}{
 		{"scale,callers,informers", []string{"Subtree", "Updates to random objects", "Scans in Postgres", "Watch-list"}},
-		{"compare,clusters", []string{"Initial sync", "Apiserver's peak memory", "Page by key, not read before"}},
+		{"compare,clusters", []string{"Initial sync", "Apiserver's peak memory", "Page at 1900"}},
 		{"mix", []string{"Rare label in all kinds", "A tenant's page", "Counts by resource"}},
 		{"workspaces", []string{"Each one more"}},
 		{"watchers", []string{"Events, none lost"}},
 		{"writes", []string{"4 busy streams"}},
+		{"writers", []string{"Postgres | 4 | Updates to random objects", "Postgres | 4 | Get"}},
 		{"kinds", []string{"Page by name"}},
 		{"changes", []string{"Deletions alone", "By organisation"}},
 		{"sqlite", []string{"Newest page"}},

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"k8s.io/client-go/rest"
 )
 
@@ -22,6 +23,8 @@ type work struct {
 	// ordered says that Clusterpedia is asked for an order. Where a question needs
 	// none it is not, which is quicker for it.
 	ordered bool
+	// unread, unless empty, is questions like it for objects that have not been read before.
+	unread sequence
 }
 
 func comparedWork(w widgets, deepToken string) []work {
@@ -31,17 +34,23 @@ func comparedWork(w widgets, deepToken string) []work {
 	}
 	filtered := func(name, query, condition string, test func(int) bool) work {
 		ours, theirs := page(query)
-		return work{name: name, ours: ours, peer: theirs, floor: "WHERE " + condition + floorPage, want: expectation{matches: w.where(test), limit: pageSize}}
+		want := expectation{matches: w.where(test), limit: pageSize}
+		return work{name: name, ours: ours, peer: theirs, floor: "WHERE " + condition + floorPage, want: want, unread: walk(ours, "", want)}
 	}
 	one, deep, cluster := w.len()/2, w.deepOffset(), w.clusters[1]
 	get := w.path(one)
-	inCluster := "/clusters/" + cluster + widgetsPath
+	inCluster := func(n int, _ gjson.Result) (request, expectation) {
+		return request{path: "/clusters/" + w.clusters[n] + widgetsPath}, expectation{matches: w.where(func(i int) bool { return i/w.perCluster == n })}
+	}
+	unpaged, allOfCluster := inCluster(1, gjson.Result{})
 
 	first := filtered("First page of 500", "", "true", func(int) bool { return true })
 	tabled, deeper, newest := first, first, first
 	tabled.name, tabled.ours.accept, tabled.peer.accept = "First page as a table", asTable, asTable
+	tabled.unread = walk(tabled.ours, "", tabled.want)
 
 	deeper.name, deeper.want.from = fmt.Sprintf("Page at %d", deep), deep
+	deeper.unread = walk(deeper.ours, deepToken, deeper.want)
 	deeper.ours.path += "&continue=" + deepToken
 	deeper.peer.path += fmt.Sprint("&continue=", deep)
 	deeper.floor = fmt.Sprintf("WHERE (cluster, namespace, name) >= ('%s', '%s', '%s')%s", w.cluster(deep), w.namespace(deep), w.name(deep), floorPage)
@@ -49,14 +58,20 @@ func comparedWork(w widgets, deepToken string) []work {
 	newest.name, newest.ordered, newest.want.matches = "Newest 500", true, w.newest(pageSize)
 	newest.ours, newest.peer = page("&orderby=created_at+desc")
 	newest.floor = fmt.Sprint("ORDER BY created_at DESC LIMIT ", pageSize)
+	newest.unread = walk(newest.ours, "", expectation{matches: w.newest(min(w.len(), maxUnread*pageSize))})
+
+	rare := filtered("Rare label", "&labelSelector="+rareLabel, `labels @> '{"canary":"true"}'`, w.rareLabel)
+	rare.unread = w.rareLabels(first.ours.path)
 
 	questions := []work{
 		{
 			name: "Get", ours: request{path: get}, peer: request{path: peerPath + get}, want: expectation{matches: []int{one}},
 			floor: fmt.Sprintf("WHERE (cluster, namespace, name) = ('%s', '%s', '%s')", w.cluster(one), w.namespace(one), w.name(one)),
+			unread: sequence{maxUnread, func(n int, _ gjson.Result) (request, expectation) {
+				return request{path: w.path(w.scatter(n))}, expectation{matches: []int{w.scatter(n)}}
+			}},
 		},
-		first, tabled, deeper, newest,
-		filtered("Rare label", "&labelSelector="+rareLabel, `labels @> '{"canary":"true"}'`, w.rareLabel),
+		first, tabled, deeper, newest, rare,
 		filtered("Common label", "&labelSelector="+commonLabel, `labels @> '{"tier":"frontend"}'`, w.common),
 		{
 			name:  "Count by label",
@@ -66,9 +81,9 @@ func comparedWork(w widgets, deepToken string) []work {
 		},
 		{
 			name: fmt.Sprint("Unpaged list of ", w.perCluster),
-			ours: request{path: inCluster}, peer: request{path: peerPath + inCluster + "?withRemainingCount=false"},
+			ours: unpaged, peer: request{path: peerPath + unpaged.path + "?withRemainingCount=false"},
 			floor: "WHERE cluster = '" + cluster + "' ORDER BY namespace, name",
-			want:  expectation{matches: w.where(func(i int) bool { return w.cluster(i) == cluster })},
+			want:  allOfCluster, unread: sequence{5, inCluster},
 		},
 	}
 	for _, search := range contentSearches(w) {
@@ -88,15 +103,17 @@ func (w widgets) deepOffset() int { return w.len() / 20 * 19 }
 
 // comparison is the three that are compared. peer and floor may be nil.
 type comparison struct {
-	*bench
-	widgets
+	bench *bench
+	*fleet
+	// user is who asks kcpedia.
+	user       func(*server) *rest.Config
 	ours, peer *client
 	floor      *floor
 }
 
-func (b *bench) newComparison(f *fleet, ours *rest.Config, peer *client) (comparison, error) {
-	reader, err := newClient(ours)
-	return comparison{bench: b, widgets: f.widgets, ours: reader, peer: peer}, err
+func (b *bench) newComparison(f *fleet, s *server, user func(*server) *rest.Config, peer *client) (comparison, error) {
+	reader, err := newClient(user(s))
+	return comparison{bench: b, fleet: f, user: user, ours: reader, peer: peer}, err
 }
 
 // questions returns what is asked of a fleet of widgets.
@@ -129,7 +146,7 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	c, err := b.newComparison(f, s.Admin(), peer.client)
+	c, err := b.newComparison(f, s, (*server).Admin, peer.client)
 	if err != nil {
 		return err
 	}
@@ -140,9 +157,9 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	c.floor = floor
 
 	t := b.table(fmt.Sprintf("%d objects of %d bytes in 10 workspaces", f.len(), len(f.appendJSON(nil, 1, 0, 1))),
-		"Work", "kcpedia", "Clusterpedia", "Times faster", "Floor")
+		"Work", "kcpedia", "Clusterpedia", "Times faster", "Not read before", "Floor")
 	t.syncRows(f, peer)
-	t.row("One COPY of all objects", "", "", "", rate(f.len(), floor.copied))
+	t.row("One COPY of all objects", "", "", "", "", rate(f.len(), floor.copied))
 	disk, err := f.summariesOnDisk(ctx)
 	if err != nil {
 		return err
@@ -157,11 +174,8 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	t.row("Sending a page that is already in memory", "", "", "", milliseconds(sent))
+	t.row("Sending a page that is already in memory", "", "", "", "", milliseconds(sent))
 	t.memoryRows(f, s, peer)
-	if err := b.unread(ctx, f); err != nil {
-		return err
-	}
 	// The searches by content that follow it spend their time in the database, however far that is.
 	rareField := slices.IndexFunc(questions, func(w work) bool { return w.name == "Rare field value" })
 	if err := b.farAway(ctx, f, peer, questions[:rareField+1]); err != nil {
@@ -170,7 +184,7 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	if err := errors.Join(f.store.IndexFields(ctx), floor.indexFields(ctx)); err != nil {
 		return err
 	}
-	return c.ask(ctx, b.table("With `--index-fields`", "Work", "kcpedia", "Clusterpedia", "Times faster", "Floor"), questions[rareField])
+	return c.ask(ctx, b.table("With `--index-fields`", "Work", "kcpedia", "Clusterpedia", "Times faster", "Not read before", "Floor"), questions[rareField])
 }
 
 func (t table) syncRows(f *fleet, peer *clusterpedia) {
@@ -195,7 +209,7 @@ func (c comparison) timeSending(ctx context.Context, r request) (time.Duration, 
 	server.EnableHTTP2 = true
 	server.StartTLS()
 	defer server.Close()
-	took, err := c.medians(ctx, (&client{server.URL, server.Client()}).fetch(r))
+	took, err := c.bench.medians(ctx, (&client{server.URL, server.Client()}).fetch(r))
 	if err != nil {
 		return 0, err
 	}
@@ -225,11 +239,15 @@ func (c comparison) ask(ctx context.Context, t table, question work) error {
 		}
 		floor = func(ctx context.Context) error { return c.floor.query(ctx, question, func([]byte) {}) }
 	}
-	took, err := c.medians(ctx, ours, peer, floor)
+	took, err := c.bench.medians(ctx, ours, peer, floor)
 	if err != nil {
 		return err
 	}
-	cells := []string{question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]), milliseconds(took[2])}
+	unread, err := c.timeUnread(ctx, question.unread)
+	if err != nil {
+		return err
+	}
+	cells := []string{question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]), unreadCell(unread, took[1]), milliseconds(took[2])}
 	t.row(cells[:t.columns]...)
 	return nil
 }

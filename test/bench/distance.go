@@ -36,7 +36,7 @@ func (b *bench) farAway(ctx context.Context, f *fleet, peer *clusterpedia, quest
 		defer server.Kill()
 		theirs = reader
 	}
-	c, err := b.newComparison(f, s.Admin(), theirs)
+	c, err := b.newComparison(f, s, (*server).Admin, theirs)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (b *bench) farAway(ctx context.Context, f *fleet, peer *clusterpedia, quest
 
 	// The proxy takes CPU for each byte, which a network would not. The last column shows whom that favours.
 	t := b.table(fmt.Sprintf("The same with the database %s away, as an empty query measures it", milliseconds(measured)),
-		"Work", "kcpedia", "Clusterpedia", "Times faster", "Through the proxy with no delay")
+		"Work", "kcpedia", "Clusterpedia", "Times faster", "Not read before", "Through the proxy with no delay")
 	for _, question := range questions {
 		ours, theirs, err := c.checked(ctx, question)
 		if err != nil {
@@ -63,11 +63,15 @@ func (b *bench) farAway(ctx context.Context, f *fleet, peer *clusterpedia, quest
 		if err != nil {
 			return err
 		}
-		t.row(question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]),
+		network.SetDelay(delay)
+		unread, err := c.timeUnread(ctx, question.unread)
+		if err != nil {
+			return err
+		}
+		t.row(question.name, milliseconds(took[0]), milliseconds(took[1]), ratio(took[1], took[0]), unreadCell(unread, took[1]),
 			fmt.Sprintf("%s; %s; %s", milliseconds(took[2]), milliseconds(took[3]), ratio(took[3], took[2])))
 	}
-	network.SetDelay(delay)
-	return f.timeUnread(ctx, t, "Page by key, not read before", walk(request{path: fmt.Sprint(widgetsPath, "?limit=", pageSize)}, f.where(func(int) bool { return true })))
+	return nil
 }
 
 // calibrate finds the delay at which a round trip takes the distance, with the proxy's

@@ -1,7 +1,8 @@
 // Command bench measures kcpedia's real binaries beside bare SQL and, if
 // CLUSTERPEDIA_BIN names a folder with its apiserver and clustersynchro-manager,
 // beside Clusterpedia. It checks each answer before it times it, and prints
-// Markdown tables. docs/performance.md describes the method.
+// Markdown tables. If CITUS_BIN names a folder of Postgres binaries with Citus, the
+// writers scenario runs on that too. docs/performance.md describes the method.
 package main
 
 import (
@@ -55,6 +56,7 @@ var scenarios = []scenario{
 	{name: "clusters", run: (*bench).sameClusters, shares: thePeer},
 	{name: "mix", run: (*bench).mixedKinds},
 	{name: "writes", run: (*bench).writes},
+	{name: "writers", run: (*bench).writers},
 	{name: "watchers", run: (*bench).manyWatchers},
 	{name: "kinds", run: (*bench).manyKinds},
 	{name: "content", run: (*bench).content},
@@ -85,7 +87,7 @@ func main() {
 	names := flag.String("scenarios", strings.Join(allScenarios(), ","), "what to run; there is also content, which is only the searches by content of scale, at the size of -objects")
 	flag.IntVar(&b.objects, "objects", 200_000, "objects in the comparison, a multiple of 2,000; the scale scenario also runs ten times as many")
 	flag.IntVar(&b.watchers, "watchers", 5000, "open watches in the watchers scenario; a fifth as many clients overload an apiserver in the scale scenario")
-	flag.DurationVar(&b.budget, "budget", 2*time.Second, "how long each query is repeated; a sustained load lasts ten times that")
+	flag.DurationVar(&b.budget, "budget", time.Second, "how long each query is repeated; a sustained load lasts ten times that")
 	flag.Func("workspaces", "the sizes of the workspaces scenario, each at least 20 (default 10000,30000)", b.setWorkspaces)
 	flag.Parse()
 

@@ -76,6 +76,10 @@ func ratio(a, b time.Duration) string {
 	return fmt.Sprintf("%.1f×", a.Seconds()/b.Seconds())
 }
 
+func percent(part, whole time.Duration) string {
+	return fmt.Sprintf("%.1f%%", 100*part.Seconds()/whole.Seconds())
+}
+
 // table prints each row as it comes, so that a long run shows what it has.
 type table struct {
 	out     io.Writer

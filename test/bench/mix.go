@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"k8s.io/client-go/rest"
 )
 
 const tenantWorkspaces = 3
@@ -36,11 +38,11 @@ func (b *bench) mixedKinds(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	fleetReader, err := b.newComparison(f, s.Admin(), peer.client)
+	fleetReader, err := b.newComparison(f, s, (*server).Admin, peer.client)
 	if err != nil {
 		return err
 	}
-	tenant, err := b.newComparison(f, s.User("tenant"), peer.client)
+	tenant, err := b.newComparison(f, s, func(s *server) *rest.Config { return s.User("tenant") }, peer.client)
 	if err != nil {
 		return err
 	}
@@ -50,7 +52,7 @@ func (b *bench) mixedKinds(ctx context.Context) (err error) {
 		bytes += len(f.appendJSON(nil, i, 0, 1))
 	}
 	t := b.table(fmt.Sprintf("%d objects of %d kinds, %d bytes on average, in %d workspaces", f.len(), len(kinds), bytes/f.len(), workspaces),
-		"Work", "kcpedia", "Clusterpedia", "Times faster")
+		"Work", "kcpedia", "Clusterpedia", "Times faster", "Not read before")
 	t.syncRows(f, peer)
 	questions, tenantsPage := f.mixedWork()
 	for _, question := range questions {
@@ -86,6 +88,7 @@ func (f *fleet) mixedWork() (questions []work, tenantsPage work) {
 			want: expectation{matches: f.where(test), limit: pageSize},
 		}
 	}
+	all := ofAll("Page of all kinds", "", func(int) bool { return true })
 	largest := ofKind("Page of the most common kind", 0)
 	tabled := largest
 	tabled.name, tabled.ours.accept, tabled.peer.accept = "The same as a table", asTable, asTable
@@ -99,12 +102,17 @@ func (f *fleet) mixedWork() (questions []work, tenantsPage work) {
 	}
 	tenantsPage = ofAll(fmt.Sprintf("A tenant's page of all kinds in %d workspaces", len(clusters)), "", func(i int) bool { return slices.Contains(clusters, f.cluster(i)) })
 	tenantsPage.peer.path += "&clusters=" + strings.Join(clusters, ",")
-	return []work{
+	questions = []work{
 		largest, tabled, ofKind("Page of a kind with large objects", 4), ofKind("Page of a rare kind", len(kinds)-5),
-		ofAll("Page of all kinds", "", func(int) bool { return true }),
-		ofAll("Common label in all kinds", "&labelSelector="+commonLabel, f.common),
-		ofAll("Rare label in all kinds", "&labelSelector="+rareLabel, f.rareLabel),
-	}, tenantsPage
+		all, ofAll("Common label in all kinds", "&labelSelector="+commonLabel, f.common),
+	}
+	for i, question := range questions {
+		questions[i].unread = walk(question.ours, "", question.want)
+	}
+	tenantsPage.unread = walk(tenantsPage.ours, "", tenantsPage.want)
+	rare := ofAll("Rare label in all kinds", "&labelSelector="+rareLabel, f.rareLabel)
+	rare.unread = f.rareLabels(all.ours.path)
+	return append(questions, rare), tenantsPage
 }
 
 // countByResource is for kcpedia alone: Clusterpedia would need a request for each resource.
@@ -124,7 +132,7 @@ func (c comparison) countByResource(ctx context.Context, t table) error {
 	if !maps.Equal(got, want) {
 		return fmt.Errorf("%s: got %v, want %v", asked.path, got, want)
 	}
-	took, err := c.medians(ctx, c.ours.fetch(asked))
+	took, err := c.bench.medians(ctx, c.ours.fetch(asked))
 	if err == nil {
 		t.row("Counts by resource", milliseconds(took[0]))
 	}

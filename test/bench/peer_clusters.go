@@ -38,7 +38,7 @@ func (b *bench) sameClusters(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	c, err := b.newComparison(f, s.Admin(), peer.client)
+	c, err := b.newComparison(f, s, (*server).Admin, peer.client)
 	if err != nil {
 		return err
 	}
@@ -50,6 +50,7 @@ func (b *bench) sameClusters(ctx context.Context) (err error) {
 	t := b.table(fmt.Sprintf("%d objects in 10 plain clusters, the same for both", f.len()), "Work", "kcpedia", "Clusterpedia", "Times faster")
 	t.syncRows(f, peer)
 	for _, question := range questions {
+		question.unread = sequence{}
 		question.ours.path = strings.Replace(question.ours.path, "/clusters/", "/clusters/"+storage.PlainCluster(""), 1)
 		if err := c.ask(ctx, t, question); err != nil {
 			return err

@@ -64,7 +64,7 @@ func (b *bench) manyNamespaces(ctx context.Context) (err error) {
 			}
 		}
 		// Reviews from the first seconds after the apiserver's start are not kept.
-		if !sleep.For(ctx, 6*b.budget) {
+		if !sleep.For(ctx, min(12*b.budget, policySettles)) {
 			return ctx.Err()
 		}
 		page := member.fetch(request{path: fmt.Sprint(path, "?limit=", pageSize)})

@@ -10,77 +10,76 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// unreadPages is the most pages that are timed for one row.
-const unreadPages = 60
+// The fewest and the most requests that are timed for one row. The first also opens connections.
+const minUnread, maxUnread = 3, 31
 
-// unread times pages whose bodies are not cached, each on an apiserver that has served none of them.
-func (b *bench) unread(ctx context.Context, f *fleet) error {
-	t := b.table("The same pages, where none has been read before", "Work", "Median")
-	page, all := fmt.Sprint(widgetsPath, "?limit=", pageSize), f.where(func(int) bool { return true })
-	for _, pages := range []struct {
-		name    string
-		first   request
-		matches []int
-	}{
-		{"Page by key", request{path: page}, all},
-		{"Page as a table", request{path: page, accept: asTable}, all},
-		{"Page of the newest", request{path: page + "&orderby=created_at+desc"}, f.newest(min(f.len(), (unreadPages+1)*pageSize))},
-		{"Page with the common label", request{path: page + "&labelSelector=" + commonLabel}, f.where(f.common)},
-	} {
-		if err := f.timeUnread(ctx, t, pages.name, walk(pages.first, pages.matches)); err != nil {
-			return err
+// sequence is requests of one shape that share no object, so that no cache has seen any of their answers.
+type sequence struct {
+	length int
+	nth    func(n int, previous gjson.Result) (request, expectation)
+}
+
+// walk is the full pages that follow one another from a first request, or from a token at want.from.
+func walk(first request, token string, want expectation) sequence {
+	return sequence{(len(want.matches) - want.from) / pageSize, func(n int, previous gjson.Result) (request, expectation) {
+		next, page := first, expectation{matches: want.matches, from: want.from + n*pageSize, limit: pageSize}
+		if n == 0 {
+			next.path += "&continue=" + token
+		} else {
+			next.path += "&continue=" + previous.Get("metadata.continue").Str
 		}
-	}
-	return f.timeUnread(ctx, t, fmt.Sprint("Unpaged list of ", f.perCluster), func(n int, _ gjson.Result) (request, expectation, bool) {
-		const lists = 6
-		return request{path: "/clusters/" + f.clusters[n] + widgetsPath}, expectation{matches: f.where(func(i int) bool { return f.cluster(i) == f.clusters[n] })}, n < lists
-	})
+		return next, page
+	}}
 }
 
-// sequence gives the nth request after the previous answer, and false once there are no more.
-type sequence func(n int, previous gjson.Result) (request, expectation, bool)
-
-// walk is the pages that follow one another from a first request.
-func walk(first request, matches []int) sequence {
-	return func(n int, previous gjson.Result) (request, expectation, bool) {
-		next := first
-		next.path += "&continue=" + previous.Get("metadata.continue").Str
-		return next, expectation{matches: matches, from: n * pageSize, limit: pageSize}, n <= unreadPages && n*pageSize < len(matches)
-	}
+// rareLabels asks a list with a query for each value of the rare label in turn.
+func (w widgets) rareLabels(list string) sequence {
+	return sequence{rareValues, func(n int, _ gjson.Result) (request, expectation) {
+		return request{path: list + "&labelSelector=canary=" + rareValue(n)}, expectation{matches: w.where(func(i int) bool { return w.canary(i) == n })}
+	}}
 }
 
-// timeUnread asks a new apiserver for each request once. An answer can be checked only after it has been timed.
-func (f *fleet) timeUnread(ctx context.Context, t table, name string, nth sequence) error {
-	s, err := f.serve(ctx)
-	if err != nil {
-		return err
+// timeUnread asks a new apiserver for each request once, and returns the median, or 0 if they
+// are too few. An answer can be checked only after it has been timed.
+func (c comparison) timeUnread(ctx context.Context, requests sequence) (median time.Duration, err error) {
+	if requests.length < minUnread {
+		return 0, nil
 	}
-	c, err := newClient(s.Admin())
+	s, err := c.serve(ctx)
 	if err != nil {
-		return err
+		return 0, err
+	}
+	defer closing(&err, closeFunc(s.Process.Kill))
+	reader, err := newClient(c.user(s))
+	if err != nil {
+		return 0, err
 	}
 	var took timings
 	var answer gjson.Result
 	var text bytes.Buffer
-	for n := 0; ; n++ {
-		asked, want, more := nth(n, answer)
-		if !more {
-			break
-		}
+	for n := range min(requests.length, maxUnread) {
+		asked, want := requests.nth(n, answer)
 		text.Reset()
 		start := time.Now()
-		err := c.read(ctx, asked, func(body io.Reader) error {
+		err := reader.read(ctx, asked, func(body io.Reader) error {
 			_, err := text.ReadFrom(body)
 			return err
 		})
 		took = append(took, time.Since(start))
 		if answer = gjson.Parse(text.String()); err == nil {
-			err = f.check(answer, want)
+			err = c.check(answer, want)
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", asked.path, err)
+			return 0, fmt.Errorf("%s: %w", asked.path, err)
 		}
 	}
-	t.row(name, milliseconds(took.quantile(0.5)))
-	return s.Process.Kill()
+	return took.quantile(0.5), nil
+}
+
+// unreadCell compares that median with Clusterpedia's one time, since that has no cache.
+func unreadCell(ours, peer time.Duration) string {
+	if ours == 0 || peer == 0 {
+		return milliseconds(ours)
+	}
+	return milliseconds(ours) + ", " + ratio(peer, ours)
 }

@@ -18,7 +18,9 @@ const (
 	rareField   = "spec.owner=auditors"
 	// rareMatches is how many objects have the rare label, and as many have the rare field value or are unhealthy.
 	rareMatches = 20
-	pageSize    = 500
+	// rareValues is how many values the rare label's key has, each on rareMatches objects.
+	rareValues = 9
+	pageSize   = 500
 )
 
 var widgetSchema = &fakeshard.Schema{
@@ -57,9 +59,19 @@ func (w widgets) created(i int) time.Time {
 	return time.Unix(1_735_689_600+int64(w.scatter(i)), 0).UTC()
 }
 func (w widgets) common(i int) bool    { return mix(i)%4 == 0 }
-func (w widgets) rareLabel(i int) bool { return i%(w.len()/rareMatches) == w.len()/rareMatches/2 }
+func (w widgets) rareLabel(i int) bool { return w.canary(i) == 0 }
 func (w widgets) rareField(i int) bool { return i%(w.len()/rareMatches) == w.len()/rareMatches/3 }
 func (w widgets) unhealthy(i int) bool { return i%(w.len()/rareMatches) == w.len()/rareMatches/4 }
+
+// canary returns which rare value an object has, if that is from 0 up to rareValues.
+func (w widgets) canary(i int) int { return i%(w.len()/rareMatches) - w.len()/rareMatches/2 }
+
+func rareValue(n int) string {
+	if n == 0 {
+		return "true"
+	}
+	return fmt.Sprint("wave-", n)
+}
 
 // mix gives each object bits that look random, so that objects compress no better than real ones.
 func mix(i int) uint64 {
@@ -86,8 +98,8 @@ func (w widgets) newest(count int) []int {
 
 func (w widgets) labels(i int) string {
 	tier, canary := [4]string{"frontend", "backend", "cache", "batch"}[mix(i)%4], ""
-	if w.rareLabel(i) {
-		canary = `"canary":"true",`
+	if n := w.canary(i); n >= 0 && n < rareValues {
+		canary = `"canary":"` + rareValue(n) + `",`
 	}
 	return fmt.Sprintf(`{"app":"app-%d","app.kubernetes.io/managed-by":"widget-operator",%s"env":%q,"tier":%q}`,
 		mix(i)>>8%1000, canary, [3]string{"production", "staging", "development"}[mix(i)>>20%3], tier)
