@@ -208,9 +208,9 @@ func (s *sourceSQL) forEachKind(query string) string {
 	return fmt.Sprintf("SELECT o.*, r.rank FROM %s, LATERAL (SELECT * FROM (%s) o OFFSET 0) o", s.kindRows(), query)
 }
 
-// kindRows gives the plan's kinds as r.
+// kindRows gives the plan's kinds as r. Without the ordinality, Citus takes every column to be of the first one's type.
 func (s *sourceSQL) kindRows() string {
-	return fmt.Sprintf("unnest(%s, %s, %s, %s) r (res, rank, most, resource)",
+	return fmt.Sprintf("unnest(%s, %s, %s, %s) WITH ORDINALITY r (res, rank, most, resource)",
 		s.bind(ofKinds(s.kinds, func(k *kind) int64 { return k.id }), "bigint[]"),
 		s.bind(ofKinds(s.kinds, func(k *kind) int { return k.rank }), "int[]"),
 		s.bind(ofKinds(s.kinds, func(k *kind) int { return k.most }), "int[]"),
