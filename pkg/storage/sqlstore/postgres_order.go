@@ -32,10 +32,10 @@ func (f *filterSQL) sortColumns(order []storage.Sort) (columns []sortColumn, joi
 		case storage.SortByRevision:
 			add(byRevision("rev"), "bigint")
 		case storage.SortByField:
-			joins += fmt.Sprintf(" CROSS JOIN LATERAL (SELECT %s AS value OFFSET 0) f%d", f.field(sort.Field).first(), i)
+			joins += f.joinOnce(f.field(sort.Field).first(), fmt.Sprintf("f%d (value)", i))
 			value := fmt.Sprintf("f%d.value", i)
 			if sort.Quantity {
-				joins += fmt.Sprintf(" CROSS JOIN LATERAL (SELECT %s AS amount OFFSET 0) q%d", quantitySQL(value), i)
+				joins += f.joinOnce(quantitySQL(value), fmt.Sprintf("q%d (amount)", i))
 				add(fmt.Sprintf("(q%d.amount IS NOT NULL)::int", i), "int")
 				add(fmt.Sprintf("coalesce(q%d.amount, 0)", i), "numeric")
 				continue
@@ -46,6 +46,15 @@ func (f *filterSQL) sortColumns(order []storage.Sort) (columns []sortColumn, joi
 		}
 	}
 	return columns, joins
+}
+
+// joinOnce gives an expression a name, and has it worked out once for each row.
+func (p *params) joinOnce(expression, alias string) string {
+	if p.distributed {
+		// Citus refuses a subquery with no FROM here, but takes a function.
+		return " CROSS JOIN LATERAL coalesce(" + expression + ") " + alias
+	}
+	return " CROSS JOIN LATERAL (SELECT " + expression + " OFFSET 0) " + alias
 }
 
 // selectSorted lists the served columns, then the sort columns as s0, s1 and so on.

@@ -288,8 +288,15 @@ func (s *sourceSQL) groupKey(by storage.CountQuery) (key, joins string) {
 		return "coalesce(coalesce(w.path, " + workspace + ") || ':' || coalesce(nullif(o.target_name, ''), nullif(o.export_name, '')), '')", joins
 	default:
 		field := s.field(by.Field)
-		return "coalesce(g.key, '')", fmt.Sprintf(` LEFT JOIN LATERAL (SELECT DISTINCT
-			CASE jsonb_typeof(%[1]s) WHEN 'number' THEN trim_scale(%[1]s::numeric)::text ELSE %[1]s #>> '{}' END AS key%s) g ON true`,
-			field.value, field.rows("jsonb_typeof("+field.value+") IN ('string', 'number', 'boolean')"))
+		key = fmt.Sprintf("CASE jsonb_typeof(%[1]s) WHEN 'number' THEN trim_scale(%[1]s::numeric)::text ELSE %[1]s #>> '{}' END", field.value)
+		scalar := "jsonb_typeof(" + field.value + ") IN ('string', 'number', 'boolean')"
+		if len(field.from) == 0 {
+			return "CASE WHEN " + scalar + " THEN " + key + " ELSE '' END", ""
+		}
+		keys := "(SELECT DISTINCT " + key + field.rows(scalar) + ")"
+		if s.distributed {
+			keys = "unnest(ARRAY" + keys + ")"
+		}
+		return "coalesce(g.key, '')", " LEFT JOIN LATERAL " + keys + " g (key) ON true"
 	}
 }
