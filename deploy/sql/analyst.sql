@@ -1,5 +1,6 @@
 -- Creates a login role that can read the views in the schema kcpedia, and neither read nor write the tables.
 -- The views show every workspace: they know nothing of kcp's access control.
+-- On Citus the role can also read the tables that hold the objects, because the workers require that.
 --
 -- Run it as an administrator in kcpedia's database, once a syncer has started there. It can be run again.
 -- An administrator who is no superuser needs CREATEROLE, and is made a member of the syncer's role in order to act for it.
@@ -20,12 +21,15 @@
 
 BEGIN;
 SET LOCAL search_path = pg_catalog;
+-- Citus needs this to grant on several kinds of table at once. Without Citus it does nothing.
+SET LOCAL citus.multi_shard_modify_mode = sequential;
 SET LOCAL kcpedia.login = :'role';
 
 DO $$
 DECLARE
     login  text := current_setting('kcpedia.login');
     syncer text := (SELECT pg_get_userbyid(relowner) FROM pg_class WHERE relname = 'objects' AND relnamespace = to_regnamespace('kcpedia'));
+    distributed boolean;
 BEGIN
     IF syncer IS NULL THEN
         RAISE 'the database "%" has no kcpedia views: start a syncer on it first', current_database();
@@ -36,8 +40,17 @@ BEGIN
     IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = login) THEN
         EXECUTE format('CREATE ROLE %I LOGIN', login);
     END IF;
-    IF has_table_privilege(login, 'kcpedia_store.objects', 'SELECT, INSERT, UPDATE, DELETE, TRUNCATE') THEN
+    -- An older release has no such column.
+    distributed := (SELECT (to_jsonb(state) -> 'distributed')::boolean FROM kcpedia_store.state) IS TRUE;
+    IF has_table_privilege(login, 'kcpedia_store.objects', 'INSERT, UPDATE, DELETE, TRUNCATE')
+        OR has_table_privilege(login, CASE WHEN distributed THEN 'kcpedia_store.state' ELSE 'kcpedia_store.objects' END, 'SELECT') THEN
         RAISE 'the role "%" has rights to kcpedia''s tables: give the analyst a role of its own', login;
+    END IF;
+    -- A worker of Citus checks the caller's own rights to the tables behind a view.
+    IF distributed THEN
+        EXECUTE format('GRANT USAGE ON SCHEMA kcpedia_store TO %I', login);
+        EXECUTE format('GRANT SELECT ON kcpedia_store.objects, kcpedia_store.history, kcpedia_store.bodies, kcpedia_store.resources, '
+            'kcpedia_store.workspaces, kcpedia_store.paths, kcpedia_store.apis, kcpedia_store.stored_schemas TO %I', login);
     END IF;
 END $$;
 

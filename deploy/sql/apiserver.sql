@@ -19,6 +19,8 @@
 
 BEGIN;
 SET LOCAL search_path = pg_catalog;
+-- Citus needs this to grant on several kinds of table at once. Without Citus it does nothing.
+SET LOCAL citus.multi_shard_modify_mode = sequential;
 SELECT current_database() AS database,
     coalesce((SELECT pg_get_userbyid(relowner) FROM pg_class WHERE relname = 'state' AND relnamespace = to_regnamespace('kcpedia_store')),
         :'syncer') AS syncer \gset

@@ -7,7 +7,16 @@ import (
 	"time"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 )
+
+// revisionAt is a call of that function in a filter, as the manual gives it for the database under test.
+func revisionAt(moment string) string {
+	if citus.Enabled() {
+		return "(SELECT revision_at(" + moment + "))"
+	}
+	return "revision_at(" + moment + ")"
+}
 
 func TestObjectsAtAgreesWithEverySnapshot(t *testing.T) {
 	v := onViews(t)
@@ -45,7 +54,7 @@ func TestATimeOutsideTheKeptHistoryIsAnError(t *testing.T) {
 			"SELECT * FROM objects_at($1)",
 			"SELECT count(*) FROM objects_at($1) WHERE resource = 'nothing'",
 			"SELECT o.name FROM unnest(ARRAY[now(), $1]) moment, objects_at(moment) o",
-			"SELECT * FROM changes WHERE revision > revision_at($1)",
+			"SELECT * FROM changes WHERE revision > " + revisionAt("$1"),
 		} {
 			v.refuses("outside the kept history, which runs from "+v.rows("SELECT since FROM kept_history")[0], query, moment)
 		}

@@ -2,12 +2,15 @@ package sqlstore_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
@@ -19,12 +22,34 @@ type planNode struct {
 	Filtered float64 `json:"Rows Removed by Filter"`
 	Loops    float64 `json:"Actual Loops"`
 	Plans    []planNode
+	// On Citus, a node has the plans of the queries that it runs first, and those of the workers.
+	Distributed struct {
+		Subplans []struct{ PlannedStmt []struct{ Plan planNode } }
+		Job      struct {
+			Tasks []struct {
+				Plans [][]struct{ Plan planNode } `json:"Remote Plan"`
+			}
+		}
+	} `json:"Distributed Query"`
 }
+
+// table is the one that the node reads, without the number that Citus adds for a shard.
+func (n planNode) table() string { return strings.TrimRight(n.Relation, "_0123456789") }
 
 func (n planNode) walk(visit func(planNode)) {
 	visit(n)
 	for _, child := range n.Plans {
 		child.walk(visit)
+	}
+	var others []struct{ Plan planNode }
+	for _, subplan := range n.Distributed.Subplans {
+		others = append(others, subplan.PlannedStmt...)
+	}
+	for _, task := range n.Distributed.Job.Tasks {
+		others = append(others, slices.Concat(task.Plans...)...)
+	}
+	for _, other := range others {
+		other.Plan.walk(visit)
 	}
 }
 
@@ -71,7 +96,7 @@ func TestFiltersOnTheViewsReachTheIndexes(t *testing.T) {
 	v.Put(widgets, "c7", widget("late", "1"), widget("late", "2"))
 	v.Delete(widgets, "c7", "", "late")
 
-	for _, query := range []string{
+	queries := []string{
 		"* FROM objects WHERE resource = 'widgets' AND cluster = 'c7'",
 		"* FROM objects WHERE resource = 'widgets' AND name = 'w5000'",
 		"* FROM objects WHERE resource = 'widgets' AND path = 'root:ws007'",
@@ -79,7 +104,6 @@ func TestFiltersOnTheViewsReachTheIndexes(t *testing.T) {
 		"* FROM objects WHERE resource = 'widgets' AND created_at < '1970-01-01T00:01:00Z' AND created_at > '1970-01-01T00:00:10Z'",
 		"* FROM objects WHERE cluster = 'c7'",
 		"* FROM objects WHERE path = 'root:ws007'",
-		"o.* FROM objects o JOIN workspaces w USING (cluster) WHERE o.resource = 'widgets' AND w.path = 'root:ws007'",
 		"count(*) FROM objects WHERE deleting_since IS NOT NULL",
 		"* FROM conditions WHERE resource = 'widgets' AND cluster = 'c7'",
 		"* FROM workspaces WHERE path = 'root:ws007'",
@@ -90,16 +114,23 @@ func TestFiltersOnTheViewsReachTheIndexes(t *testing.T) {
 		"* FROM changes WHERE changed_at > " + moment,
 		"* FROM changes WHERE resource = 'widgets' AND change = 'deleted' AND changed_at > " + moment,
 		fmt.Sprint("* FROM changes WHERE revision > ", revision),
-		"* FROM changes WHERE revision > revision_at(" + moment + ")",
+		"* FROM changes WHERE revision > " + revisionAt(moment),
 		"* FROM changes WHERE resource = 'widgets' AND cluster = 'c7' AND name = 'late'",
-		"* FROM objects_at(" + moment + ") WHERE resource = 'widgets' AND cluster = 'c900'",
-	} {
+	}
+	if citus.Enabled() {
+		v.want("SET citus.explain_all_tasks = on")
+	} else {
+		// docs/citus.md has these two among its limits.
+		queries = append(queries, "* FROM objects_at("+moment+") WHERE resource = 'widgets' AND cluster = 'c900'",
+			"o.* FROM objects o JOIN workspaces w USING (cluster) WHERE o.resource = 'widgets' AND w.path = 'root:ws007'")
+	}
+	for _, query := range queries {
 		var plans []struct{ Plan planNode }
 		v.must(v.conn.QueryRow(t.Context(), "EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) SELECT "+query).Scan(&plans))
 		var read float64
 		var scanned bool
 		plans[0].Plan.walk(func(n planNode) {
-			large := n.Relation == "objects" || n.Relation == "history" || n.Relation == "bodies"
+			large := n.table() == "objects" || n.table() == "history" || n.table() == "bodies"
 			if large || n.Type == "Bitmap Index Scan" {
 				read += (n.Rows + n.Filtered) * n.Loops
 			}
@@ -116,7 +147,7 @@ func TestFiltersOnTheViewsReachTheIndexes(t *testing.T) {
 	var plans []struct{ Plan planNode }
 	v.must(v.conn.QueryRow(t.Context(), "EXPLAIN (FORMAT JSON) SELECT path, name, labels FROM objects").Scan(&plans))
 	plans[0].Plan.walk(func(n planNode) {
-		if n.Relation == "bodies" {
+		if n.table() == "bodies" {
 			t.Error("a query that needs no body reads them")
 		}
 	})

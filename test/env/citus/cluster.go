@@ -69,6 +69,8 @@ func StartWith(ctx context.Context, options postgres.Options) (*Cluster, error) 
 		"citus.local_hostname":     "127.0.0.1",
 		// Each database has a process of its own that recovers its transactions.
 		"max_worker_processes": "64",
+		// Citus warns of every view that it leaves on the coordinator.
+		"log_min_messages": "error",
 	}}}
 	maps.Copy(c.options.Settings, options.Settings)
 	nodes := make([]*postgres.Cluster, 3)

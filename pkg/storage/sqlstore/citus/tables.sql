@@ -62,6 +62,7 @@ BEGIN
     FOREACH rebuild IN ARRAY rebuilds LOOP
         EXECUTE rebuild;
     END LOOP;
+    EXECUTE format('ANALYZE %s', array_to_string(spread, ', '));
 END $$;
 
 -- A worker cannot read them.
