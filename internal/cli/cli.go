@@ -1,4 +1,4 @@
-// Package cli is the kcpedia command: serve, kubeconfig, status, version and completion.
+// Package cli is the kcpedia command: serve, kubeconfig, status, distribute, version and completion.
 package cli
 
 import (
@@ -27,7 +27,7 @@ func NewCommand() *cobra.Command {
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())
 	})
-	command.AddCommand(newServeCommand(), newKubeconfigCommand(), newStatusCommand(), newVersionCommand())
+	command.AddCommand(newServeCommand(), newKubeconfigCommand(), newStatusCommand(), newDistributeCommand(), newVersionCommand())
 	for _, subcommand := range command.Commands() {
 		cmdflags.AcceptDays(subcommand.Flags())
 	}

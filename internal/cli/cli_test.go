@@ -115,6 +115,8 @@ func TestEveryBadFlagIsReportedAtOnce(t *testing.T) {
 			[]string{`invalid scope "root/a"`, "give one", "gone does not exist"}},
 		{[]string{"kubeconfig", "*", "--export=widgets", "--slice=root:*:gold"}, []string{`--export="widgets"`, `--slice="root:*:gold"`, "two views"}},
 		{[]string{"kubeconfig", "*", "--export=root:p:widgets", "--aggregated"}, []string{"give --export or --aggregated"}},
+		{[]string{"distribute", "--citus-shards=0"}, []string{"--database or KCPEDIA_DATABASE is required", "--citus-shards=0"}},
+		{[]string{"distribute", "--database=sqlite:x"}, []string{"only Postgres with Citus"}},
 		{[]string{"status", "-o", "yaml", "--database=sqlite:x", "--context=y"}, []string{`--output="yaml"`, "leave out"}},
 	} {
 		if _, err := run(t, c.args...); err == nil {
