@@ -2,7 +2,10 @@ package sqlstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -45,6 +48,10 @@ func (s *Store) Get(ctx context.Context, key storage.Key) (*storage.Object, erro
 			found, err = session.one(ctx, query, args, r.served(&r.content)...)
 			return err
 		})
+		// Citus refuses that query, and the database may have been distributed since it was last read.
+		if _, refused := errors.AsType[*pgconn.PgError](err); refused && s.Ping(ctx) == nil && s.distributed.Load() {
+			return s.Get(ctx, key)
+		}
 	}
 	if err == nil && !found {
 		err = storage.ErrNotFound
