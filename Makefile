@@ -7,7 +7,9 @@ RACE_PACKAGES := ./internal/syncer/... ./internal/kcpclient ./internal/feed ./in
 # These repeat what other tests do, in bulk, and take minutes under the detector.
 RACE_SKIP := PassingFaults|RestoreFromABackup|ThousandsOfConsumers|RandomWrites/seed_[1-7]
 
-.PHONY: build tools test race lint apidiff demo bench flags dist
+CITUS_PACKAGES := ./pkg/storage/sqlstore ./internal/feed ./internal/apiserver
+
+.PHONY: build tools test test-citus race lint apidiff demo bench flags dist
 
 ## build: put the syncer, the apiserver, kcpedia and kubectl-pedia in bin/
 build:
@@ -21,6 +23,13 @@ tools:
 # The tools come first because go test hides a package's output until it ends.
 test: tools
 	go test -p 2 -timeout 60m ./...
+
+## test-citus: run the storage and watch tests on Citus; CITUS_BIN=<folder> has the binaries of a Postgres with the extension
+test-citus:
+	@test -n "$(CITUS_BIN)" || { echo "Set CITUS_BIN to the bin folder of a Postgres that has the extension citus." >&2; exit 1; }
+	@test -x "$(CITUS_BIN)/initdb" -a -x "$(CITUS_BIN)/pg_config" || { echo "CITUS_BIN=$(CITUS_BIN) lacks initdb or pg_config." >&2; exit 1; }
+	@test -f "$$("$(CITUS_BIN)/pg_config" --sharedir)/extension/citus.control" || { echo "The Postgres in CITUS_BIN=$(CITUS_BIN) lacks the extension citus." >&2; exit 1; }
+	CITUS_BIN="$$(cd "$(CITUS_BIN)" && pwd)" go test -tags citus -p 1 -timeout 60m $(ARGS) $(CITUS_PACKAGES)
 
 ## race: run the concurrent packages' tests under the race detector; needs a C compiler
 # SQLite is C translated to Go, and many times slower with the detector's checks.
@@ -37,7 +46,7 @@ apidiff:
 ## lint: run ESLint, go vet and golangci-lint; ESLint needs Node.js and npm
 lint:
 	hack/eslint.sh
-	go vet ./...
+	go vet -tags citus ./...
 	linter=$$($(TOOL) golangci-lint) && "$$linter" run ./...
 
 ## demo: run kcpedia on a two-shard kcp with sample data, until Ctrl-C

@@ -23,6 +23,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/test/env"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/pki"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
@@ -208,7 +209,7 @@ func startServer(t testing.TB, reader storage.Reader, flags ...string) *server {
 // startMirrored returns a server that has loaded a [newMirror].
 func startMirrored(t testing.TB, flags ...string) (*server, *mirror) {
 	t.Helper()
-	m := newMirror(t, storagetest.NewSQLite(t))
+	m := newMirror(t, citus.StoreOrSQLite(t))
 	s := startServer(t, m.store, flags...)
 	env.Eventually(t, patience, env.Answers(s.Admin(), widgetsPath))
 	return s, m

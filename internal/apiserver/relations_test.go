@@ -20,7 +20,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/test/env"
-	"github.com/kcpedia/kcpedia/test/env/postgres"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
@@ -29,7 +29,7 @@ func (u *unreliable) ReadGraph(ctx context.Context, revision int64, read func(st
 }
 
 func onBothEngines(t *testing.T, test func(t *testing.T, dsn string)) {
-	t.Run("postgres", func(t *testing.T) { test(t, postgres.Database(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, citus.DatabaseOrPlain(t)) })
 	t.Run("sqlite", func(t *testing.T) { test(t, "sqlite:"+filepath.Join(t.TempDir(), "kcpedia.db")) })
 }
 

@@ -15,12 +15,13 @@ import (
 	"github.com/kcpedia/kcpedia/internal/apiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/test/env"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/pki"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
-func TestMain(m *testing.M) { os.Exit(postgres.Run(m)) }
+func TestMain(m *testing.M) { os.Exit(citus.Run(m)) }
 
 const cartPath = "/clusters/root:acme:shop/apis/example.io/v1/namespaces/default/widgets/cart"
 

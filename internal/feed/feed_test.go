@@ -18,11 +18,10 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/test/env/simulated"
 )
 
 func TestEnteringAndLeavingAFilter(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		start := m.head()
 		live := m.watch(feed.Request{Sources: labelled(t, "app=shop")})
@@ -54,7 +53,7 @@ func TestEnteringAndLeavingAFilter(t *testing.T) {
 // Watchers start from random revisions and hang up at random while writes go
 // on, with queues so short that they keep leaving the feed and joining it again.
 func TestNoEventIsLostRepeatedOrReordered(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{MaxQueue: 5, Grace: timeout, BookmarkInterval: 3 * time.Millisecond})
 		start := m.head()
 		sources := [][]storage.Source{
@@ -133,7 +132,7 @@ func TestNoEventIsLostRepeatedOrReordered(t *testing.T) {
 }
 
 func TestInitialEventsEndWithTheirBookmark(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		m.put(many(300, "step=1")...)
 		snapshot := m.delete(widget("w0"))
@@ -155,7 +154,7 @@ func TestInitialEventsEndWithTheirBookmark(t *testing.T) {
 }
 
 func TestAClientCutOffAmongTheInitialEventsMissesNothing(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		objects := many(400)
 		rand.New(rand.NewPCG(3, 3)).Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
@@ -183,7 +182,7 @@ func TestAClientCutOffAmongTheInitialEventsMissesNothing(t *testing.T) {
 }
 
 func TestBookmarksAdvancePastOtherResources(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{BookmarkInterval: 5 * time.Millisecond})
 		w := m.watch(feed.Request{Sources: all, Bookmarks: true})
 		unasked := m.watch(feed.Request{Sources: all})
@@ -210,7 +209,7 @@ func TestEveryCleanEndGivesALastBookmark(t *testing.T) {
 		"shutdown": func(m *mirror, _ *watcher) { m.shutDown() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			simulated.Run(t, func(t *testing.T) {
+			run(t, func(t *testing.T) {
 				m := newMirror(t, feed.Options{})
 				w := m.watch(feed.Request{Sources: all, Bookmarks: true})
 				revision := m.put(widget("a"))
@@ -229,7 +228,7 @@ func TestEveryCleanEndGivesALastBookmark(t *testing.T) {
 }
 
 func TestEndWithAnErrorDropsWhatIsQueued(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		w, witness := m.joined(), m.joined()
 		m.put(widget("secret"))
@@ -248,7 +247,7 @@ func TestASlowWatcherIsClosedAndCanResume(t *testing.T) {
 		"by bytes": {MaxQueueBytes: 4000},
 	} {
 		t.Run(name, func(t *testing.T) {
-			simulated.Run(t, func(t *testing.T) {
+			run(t, func(t *testing.T) {
 				options.Grace = 10 * time.Millisecond
 				m := newMirror(t, options)
 				healthy, slow := m.joined(), m.joined()
@@ -273,7 +272,7 @@ func TestASlowWatcherIsClosedAndCanResume(t *testing.T) {
 }
 
 func TestABurstDoesNotCloseAHealthyWatcher(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{MaxQueue: 100})
 		w, witness := m.joined(), m.joined()
 		objects := many(3000)
@@ -289,7 +288,7 @@ func TestABurstDoesNotCloseAHealthyWatcher(t *testing.T) {
 }
 
 func TestAnEventIsEncodedOncePerFormat(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		watchers := []*watcher{m.joined(), m.joined(), m.joined()}
 		m.put(widget("a"))
@@ -313,7 +312,7 @@ func TestAnEventIsEncodedOncePerFormat(t *testing.T) {
 }
 
 func TestAWatchWithNoSourcesSeesNothing(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{BookmarkInterval: 5 * time.Millisecond})
 		start := m.head()
 		m.joined()
@@ -328,7 +327,7 @@ func TestAWatchWithNoSourcesSeesNothing(t *testing.T) {
 }
 
 func TestRevisionsOutsideTheHistory(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		old := m.put(widget("a", "step=1"))
 		m.put(widget("a", "step=2"))
@@ -347,7 +346,7 @@ func TestRevisionsOutsideTheHistory(t *testing.T) {
 }
 
 func TestAWatchAheadOfTheDatabaseWaitsForIt(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		behind := m.head()
 		revision := m.put(widget("a"))
@@ -377,7 +376,7 @@ func (r *laggingReader) Head(ctx context.Context) (storage.Head, error) {
 }
 
 func TestAnOutageIsRiddenOut(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		start := m.put(many(300)...)
 		live := m.joined()
@@ -411,7 +410,7 @@ func TestAnOutageIsRiddenOut(t *testing.T) {
 func TestLostHistoryEndsEveryWatch(t *testing.T) {
 	for name, cause := range map[string]error{"failover": storage.ErrExpired, "gone back": storage.ErrFuture} {
 		t.Run(name, func(t *testing.T) {
-			simulated.Run(t, func(t *testing.T) {
+			run(t, func(t *testing.T) {
 				m := newMirror(t, feed.Options{})
 				w := m.joined()
 				m.reader.failWith(cause)
@@ -429,7 +428,7 @@ func TestLostHistoryEndsEveryWatch(t *testing.T) {
 // The feed holds the changes around the revision, but a client that has it has
 // seen changes that this database never had.
 func TestARevisionLostInAFailoverIsRefused(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		witness := m.joined()
 		lost := m.put(widget("a"))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/test/env/simulated"
 )
 
 // journal records what a follower tells its handler.
@@ -44,7 +43,7 @@ func (j *journal) expect(t *testing.T, follower *feed.Follower, revision int64, 
 }
 
 func TestFollowGivesOnlyTheDifferencesAfterARelist(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		revision := m.put(widget("changed"), widget("deleted"), widget("kept"))
 		var j journal
@@ -69,7 +68,7 @@ func TestFollowGivesOnlyTheDifferencesAfterARelist(t *testing.T) {
 }
 
 func TestFollowKnowsHowFreshItIs(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		m.reader.failWith(storage.ErrUnavailable)
 		follower := m.feed.Follow(t.Context(), all, &journal{})

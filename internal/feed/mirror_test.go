@@ -19,7 +19,9 @@ import (
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
+	"github.com/kcpedia/kcpedia/test/env/citus"
 	"github.com/kcpedia/kcpedia/test/env/proc"
+	"github.com/kcpedia/kcpedia/test/env/simulated"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
@@ -32,7 +34,22 @@ var (
 	all     = []storage.Source{{Resource: widgets}}
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+// withServers has any servers removed before the check for leaks.
+type withServers struct{ *testing.M }
+
+func (m withServers) Run() int { return citus.Run(m.M) }
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(withServers{m}) }
+
+// run gives a test a simulated clock, except on Citus, whose sockets need the real one.
+func run(t *testing.T, test func(*testing.T)) {
+	if !citus.Enabled() {
+		simulated.Run(t, test)
+		return
+	}
+	t.Parallel()
+	test(t)
+}
 
 func labelled(t *testing.T, selector string) []storage.Source {
 	requirements, err := labels.ParseToRequirements(selector)
@@ -88,7 +105,7 @@ type mirror struct {
 }
 
 func newMirror(t *testing.T, options feed.Options) *mirror {
-	store := storagetest.NewSQLite(t)
+	store := citus.StoreOrSQLite(t)
 	m := &mirror{t: t, store: store, seeder: storagetest.NewSeeder(t, store, "shard"), reader: &faultyReader{Reader: store, read: sets.New[string]()}}
 	m.feed = feed.New(m.reader, options)
 	ctx, cancel := context.WithCancel(t.Context())

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/test/env/simulated"
 )
 
 func TestAWatchThatCannotReadWhatItMissedSaysSo(t *testing.T) {
@@ -21,7 +20,7 @@ func TestAWatchThatCannotReadWhatItMissedSaysSo(t *testing.T) {
 		"initial events": {cause: storage.ErrUnavailable, initial: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			simulated.Run(t, func(t *testing.T) {
+			run(t, func(t *testing.T) {
 				m := newMirror(t, feed.Options{})
 				start := m.put(widget("a"))
 				m.joined()
@@ -36,7 +35,7 @@ func TestAWatchThatCannotReadWhatItMissedSaysSo(t *testing.T) {
 }
 
 func TestAWatchThatIsBehindOutlastsALongOutageAndABriefFailure(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		start := m.put(widget("a"))
 		m.put(widget("missed"))

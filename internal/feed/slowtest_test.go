@@ -11,11 +11,10 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/pkg/storage"
-	"github.com/kcpedia/kcpedia/test/env/simulated"
 )
 
 func TestEnteringAndLeavingATest(t *testing.T) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		start := m.put(widget("old", "app=shop", "size=big"), widget("other", "app=shop"))
 		request := feed.Request{Sources: labelled(t, "app=shop"), InitialEvents: true, Test: func(_ context.Context, object *storage.Object) (bool, error) {
@@ -54,7 +53,7 @@ func TestASlowTestHoldsUpNoOtherWatchAndSkipsNothing(t *testing.T) {
 }
 
 func slowTestEndsWith(t *testing.T, want error) {
-	simulated.Run(t, func(t *testing.T) {
+	run(t, func(t *testing.T) {
 		m := newMirror(t, feed.Options{})
 		other, running, failing := m.joined(), make(chan struct{}), make(chan struct{})
 		slow := m.watch(feed.Request{Sources: all, Bookmarks: true, Test: func(ctx context.Context, _ *storage.Object) (bool, error) {
