@@ -214,6 +214,7 @@ func TestACommitThatOneWorkerLacksIsNeverSeenInPart(t *testing.T) {
 	want("/a=1/b=1", 4)
 
 	i.admin.want("GRANT EXECUTE ON FUNCTION recover_prepared_transactions() TO " + i.syncer)
-	i.must(i.store.Apply(t.Context(), other.Lease, later))
+	// A pooled connection fails once if it had one of its own to the worker before the restart.
+	i.eventually("the later commit is made", func() bool { return i.store.Apply(t.Context(), other.Lease, later) == nil })
 	want("/a=2/c=2", 10)
 }

@@ -6,9 +6,11 @@ import (
 	"os"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/kcpedia/kcpedia/pkg/storage/sqlstore"
 	"github.com/kcpedia/kcpedia/test/env/postgres"
+	"github.com/kcpedia/kcpedia/test/env/proc"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
@@ -120,6 +122,7 @@ func (c *Cluster) create(t testing.TB, template string) string {
 	return name
 }
 
+// drop tries again, because Citus's background process may connect anew while the sessions are being ended.
 func drop(node *postgres.Cluster, name string) error {
-	return node.DropDatabase(context.Background(), node.DSN(name))
+	return proc.Eventually(context.Background(), time.Minute, func(ctx context.Context) error { return node.DropDatabase(ctx, node.DSN(name)) })
 }
