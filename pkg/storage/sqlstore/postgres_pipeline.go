@@ -7,7 +7,6 @@ import (
 	"database/sql/driver"
 	"encoding/binary"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -315,26 +314,4 @@ func (w *messageWriter) appendRow(data []byte, oids []uint32, values []any) ([]b
 		}
 	}
 	return data, nil
-}
-
-func (w *messageWriter) writeLookup(l *lookup) error {
-	var args [][]byte
-	var arrays, names, matches []string
-	for i, column := range l.key {
-		if column.texts != nil {
-			arrays, args = append(arrays, fmt.Sprintf("$%d::text[]", i+1)), append(args, appendTexts(nil, column.texts))
-		} else {
-			arrays, args = append(arrays, fmt.Sprintf("$%d::bigint[]", i+1)), append(args, appendIntegers(nil, column.integers))
-		}
-		names, matches = append(names, column.name), append(matches, "o."+column.name+" = k."+column.name)
-	}
-	if l.distributed {
-		// Citus cannot loop over the keys. It sends them all to the workers that have their clusters.
-		clusters := slices.Compact(slices.Sorted(slices.Values(l.key[slices.Index(names, "cluster")].texts)))
-		return w.writeBound(fmt.Sprintf("SELECT %s FROM kcpedia_store.%s o WHERE cluster = ANY($%d::text[]) AND (%s) IN (SELECT * FROM unnest(%s))",
-			l.columns, l.table, len(args)+1, strings.Join(names, ", "), strings.Join(arrays, ", ")), pgtype.BinaryFormatCode, append(args, appendTexts(nil, clusters)))
-	}
-	// OFFSET 0 keeps this one probe of the index for each key, whatever the statistics say.
-	return w.writeBound(fmt.Sprintf("SELECT o.* FROM unnest(%s) k (%s), LATERAL (SELECT %s FROM kcpedia_store.%s o WHERE %s OFFSET 0) o",
-		strings.Join(arrays, ", "), strings.Join(names, ", "), l.columns, l.table, strings.Join(matches, " AND ")), pgtype.BinaryFormatCode, args)
 }
