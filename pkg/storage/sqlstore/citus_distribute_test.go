@@ -56,7 +56,7 @@ func TestDistributingKeepsEveryRowAndEveryAnswer(t *testing.T) {
 		"objects_at("+moment+")", "revision_at("+moment+")", "resource_at("+moment+", 'example.io', 'widgets')", "resource_revision_at("+moment+", 'example.io', 'widgets')")
 	stored := append(i.admin.rows(`SELECT 'kcpedia_store.' || tablename FROM pg_tables
 		WHERE schemaname = 'kcpedia_store' AND tablename NOT IN ('state', 'summaries', 'summarized')`), "public.report")
-	wantViews, wantTables, wantContents := analyst.sortedRows(viewed), i.admin.sortedRows(stored), string(reader.contents(start))
+	wantViews, wantTables, wantContents := analyst.sortedRows(viewed), i.admin.sortedRows(stored), string(reader.contents(start, 0))
 	for name, rows := range wantViews {
 		if len(rows) == 0 {
 			t.Errorf("%s is empty", name)
@@ -67,7 +67,7 @@ func TestDistributingKeepsEveryRowAndEveryAnswer(t *testing.T) {
 	i.must(i.distribute())
 	equal(t, "the tables", i.admin.sortedRows(stored), wantTables)
 	equal(t, "the views", analyst.sortedRows(viewed), wantViews)
-	equal(t, "what the apiserver reads", string(reader.contents(start)), wantContents)
+	equal(t, "what the apiserver reads", string(reader.contents(start, 0)), wantContents)
 	i.admin.want("SELECT pg_relation_size('kcpedia_store.objects') + pg_relation_size('kcpedia_store.bodies') + pg_relation_size('kcpedia_store.history')", "0")
 	i.fails(sqlstore.ErrAlreadyDistributed, i.distribute())
 

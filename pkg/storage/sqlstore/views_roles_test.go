@@ -123,6 +123,8 @@ func TestTheApiserversRoleReadsAndCannotWrite(t *testing.T) {
 		recent := storage.FieldTerm{Path: keys("spec"), Op: storage.FieldGreater, Values: []string{"2026-01-01T00:00:00Z"}}
 		objects, _ := reader.list(storage.Query{Sources: []storage.Source{{Resource: widgets, Filter: storage.Filter{Fields: []storage.FieldTerm{recent}}}}})
 		equal(t, "objects", len(objects), 1)
+		_, err := reader.store.Get(t.Context(), objects[0].Key)
+		d.must(err)
 		equal(t, "changes", len(reader.changes(start)), 1)
 		equal(t, "streams", len(reader.statuses()), 1)
 		reader.fails(storage.ErrMisconfigured, reader.store.AddShards(t.Context(), []string{"beta"}))
