@@ -88,4 +88,6 @@ func TestFieldsCutsObjectsDownInEveryFormat(t *testing.T) {
 		equal(t, "the cells of a "+name, got.Get("rows.0.cells").Raw, cells)
 		equal(t, "the row's object in a "+name, got.Get("rows.0.object").Raw, want)
 	}
+	row := s.get(http.StatusOK, widgetsPath+"?names=large&fields=spec.size", "Accept", table).Get("rows.0")
+	equal(t, "a row's metadata", row.Get("object.metadata").Raw, gjson.Get(want, "metadata").Raw)
 }

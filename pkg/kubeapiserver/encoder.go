@@ -15,9 +15,9 @@ import (
 // buffers is the memory that one goroutine encodes in.
 type buffers struct {
 	// out is the reply so far, item one item on its way there, and object the
-	// served JSON that the item is made from.
-	out, item, object []byte
-	row               table.Row
+	// JSON that the item is made from. kept is what a projection leaves of that.
+	out, item, object, kept []byte
+	row                     table.Row
 }
 
 var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
@@ -25,7 +25,7 @@ var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 func getBuffers() *buffers { return bufferPool.Get().(*buffers) }
 
 func (b *buffers) release() {
-	if cap(b.out)+cap(b.item)+cap(b.object) <= 4*chunkSize {
+	if cap(b.out)+cap(b.item)+cap(b.object)+cap(b.kept) <= 4*chunkSize {
 		b.out = b.out[:0]
 		bufferPool.Put(b)
 	}
@@ -75,18 +75,19 @@ func (e *encoder) appendItem(dst []byte, object *storage.Object, b *buffers) ([]
 	if err != nil {
 		return dst, objectError("print", object, err)
 	}
-	if e.Projection != nil {
-		b.object = e.appendObject(b.object[:0], object)
-		b.row.Reset(b.object, object.Path)
-	}
 	dst = append(dst, `,"object":`...)
-	switch e.format.include {
-	case metav1.IncludeObject:
+	switch whole := e.Projection == nil; {
+	case e.format.include == metav1.IncludeNone:
+		dst = append(dst, "null"...)
+	case e.format.include == metav1.IncludeObject && whole:
 		dst = append(dst, b.object...)
-	case metav1.IncludeMetadata:
+	case e.format.include == metav1.IncludeObject:
+		dst = e.Projection.Append(dst, b.object)
+	case whole:
 		dst = e.appendPartial(dst, b.row.Metadata())
 	default:
-		dst = append(dst, "null"...)
+		b.kept = e.Projection.Append(b.kept[:0], b.object)
+		dst = e.appendPartial(dst, metadataOf(b.kept))
 	}
 	return append(dst, '}'), nil
 }

@@ -30,12 +30,11 @@ func reasonCell(dst []byte, row *Row) ([]byte, error) {
 
 // exportCell is <path>:<name>, or the name alone for an export in the binding's workspace.
 func exportCell(dst []byte, row *Row) ([]byte, error) {
-	export := get(row.member("spec"), "reference.export").Raw
-	name := get(export, "name").Str
+	name := gjson.Parse(row.member("spec", "reference", "export", "name")).Str
 	if name == "" {
 		return append(dst, "null"...), nil
 	}
-	if path := get(export, "path").Str; path != "" {
+	if path := gjson.Parse(row.member("spec", "reference", "export", "path")).Str; path != "" {
 		name = path + ":" + name
 	}
 	return gjson.AppendJSONString(dst, name), nil

@@ -95,7 +95,7 @@ func TestCustomTablesEqualKubernetes(t *testing.T) {
 			if headings, _ := json.Marshal(table.ColumnDefinitions); string(headings) != string(ours.Headings(false)) {
 				t.Fatalf("headings are %s, want %s", ours.Headings(false), headings)
 			}
-			if fast := compilePath(path); fast != nil && len(fast.steps) > 0 && fast.find(&row) != "" {
+			if fast := compilePath(path); fast != nil && path != ".spec" && fast.find(&row) != "" {
 				foundInBytes++
 			}
 		}
@@ -150,5 +150,24 @@ func TestAColumnWithExponentialCostIsLeftOut(t *testing.T) {
 	row.Reset([]byte(`{"metadata":{"name":"n"},"spec":{"a":{"b":2}}}`), "")
 	if got, err := convertor.AppendCells(nil, &row, false); err != nil || string(got) != `["n",2,2]` {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestARowIsReadThroughSpacesAndEscapesAndSurvivesBeingCutShort(t *testing.T) {
+	const object = `{ "metadata" : { "n\u0061me" : "a\\\"}" } , "spec" : { "list" : [ 1 , { "k" : "]" , "v" : 2 } ] , "last" : true } }`
+	convertor := Custom(schema.GroupResource{}, []Column{
+		{Name: "Filter", Type: "integer", JSONPath: `.spec.list[?(@.k=="]")].v`},
+		{Name: "Last", Type: "boolean", JSONPath: ".spec.last"},
+	})
+	var row Row
+	for length := range len(object) + 1 {
+		want := `["",null,null]`
+		if length == len(object) {
+			want = `["a\\\"}",2,true]`
+		}
+		row.Reset([]byte(object[:length]), "")
+		if got, err := convertor.AppendCells(nil, &row, false); err != nil || string(got) != want {
+			t.Errorf("%s: got %s, %v, want %s", object[:length], got, err, want)
+		}
 	}
 }

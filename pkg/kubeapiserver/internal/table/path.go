@@ -1,21 +1,11 @@
 package table
 
-import (
-	"regexp"
-	"strings"
-
-	"github.com/tidwall/gjson"
-	"k8s.io/client-go/util/jsonpath"
-)
-
-// plainKey matches the keys that gjson cannot take for an index or an operator.
-var plainKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_./-]*$`)
+import "k8s.io/client-go/util/jsonpath"
 
 // path is a JSONPath that can be followed without decoding the object: fields,
 // [n], [*], and filters that compare a field with a string. It finds what
 // client-go's jsonpath finds first, and nothing where that gives an error.
 type path struct {
-	top   string
 	steps []step
 }
 
@@ -30,8 +20,8 @@ const (
 
 type step struct {
 	kind stepKind
-	// fields is a gjson path: the step itself, or the left side of a filter.
-	fields string
+	// fields are the keys of the step itself, or of the left side of a filter.
+	fields []string
 	index  int
 	// A filter keeps the elements whose field is, or unless equal is not, text.
 	text  string
@@ -48,14 +38,13 @@ func compilePath(expression string) *path {
 	if !ok || len(list.Nodes) == 0 {
 		return nil
 	}
-	top, ok := list.Nodes[0].(*jsonpath.FieldNode)
-	if !ok {
+	if _, ok := list.Nodes[0].(*jsonpath.FieldNode); !ok {
 		return nil
 	}
-	compiled := &path{top: top.Value}
-	for nodes := list.Nodes[1:]; len(nodes) > 0; {
+	compiled := &path{}
+	for nodes := list.Nodes; len(nodes) > 0; {
 		next := step{kind: stepFields}
-		if next.fields, nodes = takeFields(nodes); next.fields == "" {
+		if next.fields, nodes = takeFields(nodes); next.fields == nil {
 			if next, ok = compileSelection(nodes[0]); !ok {
 				return nil
 			}
@@ -66,17 +55,16 @@ func compilePath(expression string) *path {
 	return compiled
 }
 
-// takeFields makes a gjson path of the plain fields that nodes starts with.
-func takeFields(nodes []jsonpath.Node) (fields string, rest []jsonpath.Node) {
-	var keys []string
+// takeFields returns the keys of the fields that nodes starts with.
+func takeFields(nodes []jsonpath.Node) (keys []string, rest []jsonpath.Node) {
 	for _, node := range nodes {
 		field, ok := node.(*jsonpath.FieldNode)
-		if !ok || !plainKey.MatchString(field.Value) {
+		if !ok || field.Value == "" {
 			break
 		}
-		keys = append(keys, strings.ReplaceAll(field.Value, ".", `\.`))
+		keys = append(keys, field.Value)
 	}
-	return strings.Join(keys, "."), nodes[len(keys):]
+	return keys, nodes[len(keys):]
 }
 
 func compileSelection(node jsonpath.Node) (step, bool) {
@@ -89,7 +77,7 @@ func compileSelection(node jsonpath.Node) (step, bool) {
 		return step{kind: stepIndex, index: from.Value}, from.Known && from.Value >= 0 && to.Derived && !stride.Known
 	case *jsonpath.FilterNode:
 		fields, rest := takeFields(node.Left.Nodes)
-		if fields == "" || len(rest) > 0 || len(node.Right.Nodes) != 1 || (node.Operator != "==" && node.Operator != "!=") {
+		if fields == nil || len(rest) > 0 || len(node.Right.Nodes) != 1 || (node.Operator != "==" && node.Operator != "!=") {
 			return step{}, false
 		}
 		if text, ok := node.Right.Nodes[0].(*jsonpath.TextNode); ok {
@@ -101,55 +89,52 @@ func compileSelection(node jsonpath.Node) (step, bool) {
 
 // find returns the first value as JSON, or "" if there is none.
 func (p *path) find(row *Row) string {
-	top := row.member(p.top)
-	if top == "" {
-		return ""
-	}
 	// Each step reads values[from:] and appends its results after them.
-	values := append(make([]string, 0, 12), top)
+	values := append(make([]place, 0, 12), root)
 	from := 0
 	for i := range p.steps {
 		end := len(values)
 		var ok bool
-		if values, ok = p.steps[i].apply(values, from); !ok || len(values) == end {
+		if values, ok = p.steps[i].apply(row, values, from); !ok || len(values) == end {
 			return ""
 		}
 		from = end
 	}
-	return values[from]
+	return row.json(values[from])
 }
 
 // apply appends the step's results for values[from:]. It reports false where
 // jsonpath fails, which blanks the cell even if other values would have matched.
-func (s *step) apply(values []string, from int) (_ []string, ok bool) {
+func (s *step) apply(row *Row, values []place, from int) (_ []place, ok bool) {
 	for _, value := range values[from:] {
 		switch {
 		case s.kind == stepFields:
-			if found := get(value, s.fields); found.Exists() {
-				values = append(values, found.Raw)
+			if found := row.field(value, s.fields...); found != nowhere {
+				values = append(values, found)
 			}
 			continue
-		case value == "null" && s.kind != stepFilter:
+		case row.json(value) == "null" && s.kind != stepFilter:
 			continue
-		case value[0] != '[':
+		case !row.startsWith(value, '['):
 			return values, false
 		}
 
-		length, comparable := 0, true
-		gjson.Parse(value).ForEach(func(_, element gjson.Result) bool {
+		length := 0
+		for element := value + 1; element < row.tokens[value].next; element = row.tokens[element].next {
 			keep := s.kind == stepAll || (s.kind == stepIndex && length == s.index)
 			if s.kind == stepFilter {
-				left := get(element.Raw, s.fields)
-				comparable = !left.Exists() || left.Type == gjson.String
-				keep = left.Exists() && (left.Str == s.text) == s.equal
+				left := row.field(element, s.fields...)
+				if left != nowhere && !row.startsWith(left, '"') {
+					return values, false
+				}
+				keep = left != nowhere && row.hasText(left, s.text) == s.equal
 			}
 			if keep {
-				values = append(values, element.Raw)
+				values = append(values, element)
 			}
 			length++
-			return comparable
-		})
-		if !comparable || (s.kind == stepIndex && s.index >= length) {
+		}
+		if s.kind == stepIndex && s.index >= length {
 			return values, false
 		}
 		if s.kind == stepAll && length == 0 {
@@ -158,12 +143,4 @@ func (s *step) apply(values []string, from int) (_ []string, ok bool) {
 		}
 	}
 	return values, true
-}
-
-// get finds nothing in what is not an object, where gjson would look inside a string.
-func get(value, fields string) gjson.Result {
-	if !isObject(value) {
-		return gjson.Result{}
-	}
-	return gjson.Get(value, fields)
 }

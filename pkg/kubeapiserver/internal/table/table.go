@@ -86,8 +86,8 @@ func join(parts ...cellsFunc) cellsFunc {
 }
 
 func nameCell(dst []byte, row *Row) ([]byte, error) {
-	if name := gjson.Get(row.Metadata(), "name"); name.Type == gjson.String {
-		return append(dst, name.Raw...), nil
+	if name := row.field(root, "metadata", "name"); row.startsWith(name, '"') {
+		return append(dst, row.json(name)...), nil
 	}
 	return append(dst, `""`...), nil
 }
