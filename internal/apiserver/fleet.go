@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -188,23 +187,13 @@ func (a *authorized) serveScrape(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Type", fleetmetrics.ContentType)
 	w.Header().Add("Vary", "Accept-Encoding")
 	// A write fails only if the client has gone.
-	if acceptsGzip(r) {
+	if kubeapiserver.AcceptsGzip(r) {
 		w.Header().Set("Content-Encoding", "gzip")
 		_, _ = w.Write(answer.Gzipped)
 	} else {
 		_ = answer.WriteText(w)
 	}
 	return nil
-}
-
-func acceptsGzip(r *http.Request) bool {
-	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
-		if name, weight, _ := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q="); name == "gzip" {
-			q, err := strconv.ParseFloat(weight, 64)
-			return err != nil || q > 0
-		}
-	}
-	return false
 }
 
 // fleetView describes what has been authorized to the census.

@@ -150,9 +150,12 @@ func (r *response) notModified(hash, cacheControl string) bool {
 // worthCompressing is false on loopback, where gzip takes longer than sending
 // the bytes that it saves.
 func worthCompressing(r *http.Request) bool {
-	if peer, err := netip.ParseAddrPort(r.RemoteAddr); err == nil && peer.Addr().IsLoopback() {
-		return false
-	}
+	peer, err := netip.ParseAddrPort(r.RemoteAddr)
+	return (err != nil || !peer.Addr().IsLoopback()) && AcceptsGzip(r)
+}
+
+// AcceptsGzip reports whether a request's Accept-Encoding allows gzip.
+func AcceptsGzip(r *http.Request) bool {
 	for coding := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
 		name, weight, weighted := strings.Cut(strings.ReplaceAll(coding, " ", ""), ";q=")
 		if strings.EqualFold(name, "gzip") {
