@@ -77,6 +77,8 @@ type Feed struct {
 	position int64
 	// reading says that a read is under way, which misses any topic added since.
 	reading bool
+	// woken counts the watchers that changes have woken since the last read began.
+	woken int
 	// freshAt is when the last read that reached the newest revision began.
 	freshAt time.Time
 	// advanced is closed and replaced after each read.
@@ -136,6 +138,7 @@ func (f *Feed) Run(ctx context.Context) {
 			log.Info("Reading changes again")
 			failing = false
 		case !more:
+			f.pause(ctx)
 			select {
 			case <-wakeups:
 			case <-f.readNow:
@@ -151,7 +154,7 @@ func (f *Feed) read(ctx context.Context) (more bool, err error) {
 	defer cancel()
 	f.mu.Lock()
 	after, resources := f.position, slices.Collect(maps.Keys(f.topics))
-	f.reading = true
+	f.reading, f.woken = true, 0
 	f.mu.Unlock()
 
 	began := time.Now()

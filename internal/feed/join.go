@@ -53,6 +53,7 @@ func (w *Watcher) offer(c *change) {
 		return
 	}
 	if w.enqueue(event); len(w.queue) == 1 {
+		w.feed.woken++
 		signal(w.wake)
 	}
 	options := &w.feed.options
