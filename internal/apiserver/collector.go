@@ -12,9 +12,9 @@ const (
 	// garbageAllowance is how much garbage may gather between two collections.
 	// Go's default allows as much as is live. That is a collection every few pages
 	// for an idle server, and twice the memory for one with thousands of watchers.
-	garbageAllowance = 64 << 20
+	garbageAllowance = 32 << 20
 	// These bounds on GOGC keep a very large heap from being collected all the time.
-	minGCPercent, maxGCPercent = 20, 400
+	minGCPercent, maxGCPercent = 12, 400
 )
 
 // paceCollector holds the process to garbageAllowance from now on, unless GOGC is set.
