@@ -36,9 +36,12 @@ var (
 // one that it has no status for as it is. What the database said is for the
 // log: it can name hosts, roles and tables.
 func toStatus(err error) error {
+	if err == nil {
+		return nil
+	}
 	var status apierrors.APIStatus
 	switch {
-	case err == nil, errors.As(err, &status):
+	case errors.As(err, &status):
 		return err
 	case errors.Is(err, directory.ErrInvalidScope):
 		return apierrors.NewBadRequest(err.Error())

@@ -102,6 +102,8 @@ func (r *reader) List(ctx context.Context, yield func(*storage.Object) error) (m
 
 func (r *reader) Watch(ctx context.Context) (kubeapiserver.Watcher, error) {
 	w, err := r.watch(ctx)
+	// The reader lasts as long as the watch, which needs nothing that these hold.
+	r.get, r.list, r.watch = nil, nil, nil
 	switch err = toStatus(err); {
 	case apierrors.IsResourceExpired(err):
 		return expiredWatcher{err}, nil

@@ -71,7 +71,7 @@ func (s *Server) serveMount(w http.ResponseWriter, r *http.Request, caller user.
 		if !limiter.Acquire(sharer) {
 			return errOverloaded
 		}
-		defer limiter.Release(sharer)
+		defer whenServed(ctx, func() { limiter.Release(sharer) })
 	}
 
 	// The policy comes before any look-up, so that a refusal says nothing about what exists.

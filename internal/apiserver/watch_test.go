@@ -3,6 +3,7 @@ package apiserver_test
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	watchtools "k8s.io/client-go/tools/watch"
 
 	"github.com/kcpedia/kcpedia/internal/directory"
+	"github.com/kcpedia/kcpedia/test/env"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
@@ -104,6 +106,24 @@ func TestShutdownEndsWatchesCleanly(t *testing.T) {
 	next := s.watch(own + "/scopes/*/proxy" + widgetsPath)
 	s.stop()
 	equal(t, "the watch", next(), "end")
+}
+
+func TestAWatchCountsAgainstTheLimitUntilItEndsOrIsRefused(t *testing.T) {
+	t.Parallel()
+	s, _ := startMirrored(t, "--max-watches=1")
+	const path = widgetsPath + "?watch=1"
+	s.get(http.StatusNotFound, "/apis/example.io/v1/gadgets?watch=1")
+	open := s.send(s.client, http.MethodGet, path)
+	equal(t, "the first watch's status", open.StatusCode, http.StatusOK)
+	s.get(http.StatusTooManyRequests, path)
+	check(t, open.Body.Close())
+	env.Eventually(t, patience, func(ctx context.Context) error {
+		response, err := env.Open(ctx, s.Admin(), path)
+		if err == nil && response.Body.Close() == nil && response.StatusCode != http.StatusOK {
+			return fmt.Errorf("the next watch got %s", response.Status)
+		}
+		return err
+	})
 }
 
 func TestAWatchBehindAMountOutlivesTheRequestTimeout(t *testing.T) {

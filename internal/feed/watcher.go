@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -108,7 +109,10 @@ func (w *Watcher) Next(ctx context.Context) ([]kubeapiserver.Event, error) {
 		case work.err != nil:
 			return nil, work.err
 		case work.readThrough != 0:
-			w.catchUp(ctx, work.readAfter, work.readThrough)
+			// A query needs a large stack, which this goroutine would keep for as long as the watch lasts.
+			var reading sync.WaitGroup
+			reading.Go(func() { w.catchUp(ctx, work.readAfter, work.readThrough) })
+			reading.Wait()
 			continue
 		}
 		select {

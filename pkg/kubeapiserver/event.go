@@ -100,7 +100,10 @@ func (s *sharedEvent) GetObject() runtime.Object {
 
 // GetObjectMeta shows the handler no annotations. With the one that ends the initial
 // events, it would call a hook that exists only if it has parsed sendInitialEvents.
-func (s *sharedEvent) GetObjectMeta() metav1.Object { return &metav1.ObjectMeta{} }
+func (s *sharedEvent) GetObjectMeta() metav1.Object { return &noMetadata }
+
+// noMetadata is only ever read.
+var noMetadata metav1.ObjectMeta
 
 func (s *sharedEvent) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
 func (s *sharedEvent) DeepCopyObject() runtime.Object   { return s }

@@ -1,6 +1,7 @@
 package kubeapiserver
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 
 	"k8s.io/apiserver/pkg/endpoints/handlers"
 	genericrequest "k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/server/routine"
 	"k8s.io/apiserver/pkg/warning"
 	"k8s.io/streaming/pkg/httpstream/wsstream"
 )
@@ -25,6 +27,7 @@ const minWatchTimeout = 30 * time.Minute
 // If a list fails after its first bytes have gone, Serve panics with
 // [http.ErrAbortHandler], so that the client cannot take a part for the whole.
 // A protobuf list of more than 2 MiB passes through a file in [os.TempDir].
+// Under [routine.WithRoutine], Serve returns once a watch has started, and that filter serves the rest.
 func (s *Storage) Serve(w http.ResponseWriter, r *http.Request, request Request, reader Reader, definitions Definitions) {
 	out := s.manager.newResponse(w, r)
 	if err := s.serve(out, request, &exchange{reader: reader, definitions: definitions}); err != nil {
@@ -59,34 +62,47 @@ func (s *Storage) serve(out *response, request Request, x *exchange) (err error)
 		s, x.reader = details.scaleStorage, scaleReader{Reader: x.reader, paths: details.scale}
 	}
 
-	if request.Timeout == 0 && request.Verb == VerbWatch {
-		request.Timeout = minWatchTimeout + rand.N(minWatchTimeout)
+	if request.Verb == VerbWatch {
+		s.serveWatch(ctx, out, request, x)
+		return nil
 	}
-	x.lifetime = ctx
 	if request.Timeout != 0 {
 		var cancel context.CancelFunc
-		x.lifetime, cancel = context.WithTimeout(ctx, request.Timeout)
+		ctx, cancel = context.WithTimeout(ctx, request.Timeout)
 		defer cancel()
 	}
-	switch request.Verb {
-	case VerbGet:
-		handlers.GetResource(s, &s.scope)(&out.client, forHandler(x.lifetime, out.request, request))
-	case VerbList:
-		return serveList(x.lifetime, out, s.encoderFor(x))
-	default:
-		var w http.ResponseWriter = &out.client
-		if !wsstream.IsWebSocketRequest(out.request) {
-			x.flushing = &runWriter{client: &out.client}
-			w = x.flushing
-		}
-		// The handler's own timeout comes later, so that a watcher can send a last bookmark.
-		handlers.ListResource(s, s, &s.scope, true, request.Timeout+s.manager.writeTimeout)(w, forHandler(ctx, out.request, request))
+	if request.Verb == VerbList {
+		return serveList(ctx, out, s.encoderFor(x))
+	}
+	handlers.GetResource(s, &s.scope)(&out.client, forHandler(ctx, out.request, request))
+	out.started = true
+	return out.client.err
+}
+
+// serveWatch reports its own failure, which may come after it has returned.
+func (s *Storage) serveWatch(ctx context.Context, out *response, request Request, x *exchange) {
+	timeout := cmp.Or(request.Timeout, minWatchTimeout+rand.N(minWatchTimeout))
+	lifetime, cancel := context.WithTimeout(ctx, timeout)
+	x.lifetime = lifetime
+	var w http.ResponseWriter = &out.client
+	if !wsstream.IsWebSocketRequest(out.request) {
+		x.flushing = &runWriter{client: &out.client}
+		w = x.flushing
+	}
+	// The handler's own timeout comes later, so that a watcher can send a last bookmark.
+	handlers.ListResource(s, s, &s.scope, true, timeout+s.manager.writeTimeout)(w, forHandler(ctx, out.request, request))
+	finish := func() {
+		cancel()
 		if x.flushing != nil {
 			x.flushing.writeRun()
 		}
+		if out.started = true; out.client.err != nil {
+			out.fail(out.client.err)
+		}
 	}
-	out.started = true
-	return out.client.err
+	if !routine.AppendTask(ctx, &routine.Task{Func: finish}) {
+		finish()
+	}
 }
 
 // forHandler returns the request as Kubernetes's handlers are shown it. Its query
