@@ -10,6 +10,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/test/env/simulated"
+	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
 // notified is a database that wakes the feed when the test says so, and never by polling.
@@ -24,10 +25,10 @@ func TestChangesGatherBrieflyForACrowdAndNotForAFew(t *testing.T) {
 	for watchers, want := range map[int]time.Duration{2: 0, 100 * runtime.GOMAXPROCS(0): 25 * time.Millisecond} {
 		t.Run(fmt.Sprint(watchers), func(t *testing.T) {
 			simulated.Run(t, func(t *testing.T) {
-				m := newMirror(t, feed.Options{})
+				store := storagetest.NewSQLite(t)
+				database := notified{store, make(chan struct{}, 1)}
+				m := &mirror{t: t, seeder: storagetest.NewSeeder(t, store, "shard"), feed: feed.New(database, feed.Options{})}
 				m.put(widget("before"))
-				database := notified{m.store, make(chan struct{}, 1)}
-				m.feed = feed.New(database, feed.Options{})
 				go m.feed.Run(t.Context())
 				crowd := make([]*watcher, watchers)
 				for i := range crowd {
