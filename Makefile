@@ -7,7 +7,7 @@ RACE_PACKAGES := ./internal/syncer/... ./internal/kcpclient ./internal/feed ./in
 # These repeat what other tests do, in bulk, and take minutes under the detector.
 RACE_SKIP := PassingFaults|RestoreFromABackup|ThousandsOfConsumers|RandomWrites/seed_[1-7]
 
-CITUS_PACKAGES := ./pkg/storage/sqlstore ./internal/feed ./internal/apiserver
+CITUS_PACKAGES := ./pkg/storage/sqlstore ./internal/feed ./internal/apiserver ./test/citus
 
 .PHONY: build tools test test-citus race lint apidiff demo bench flags dist
 

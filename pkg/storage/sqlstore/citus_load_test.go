@@ -241,9 +241,9 @@ func (l *load) querier() func(context.Context) error {
 		var key string
 		var spec int64
 		if _, err := pgx.ForEachRow(rows, []any{&key, &spec}, func() error { return state.set(key, spec) }); err != nil {
-			// These are the classes of a lost connection, a deadlock and a server that stops.
-			for _, class := range []string{"08", "40", "57"} {
-				if strings.Contains(err.Error(), "SQLSTATE "+class) {
+			// The classes are those of a lost connection, a deadlock and a server that stops.
+			for _, words := range []string{"SQLSTATE 08", "SQLSTATE 40", "SQLSTATE 57", "failure on connection"} {
+				if strings.Contains(err.Error(), words) {
 					return errors.Join(storage.ErrUnavailable, err)
 				}
 			}

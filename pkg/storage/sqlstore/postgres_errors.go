@@ -30,6 +30,9 @@ func (*postgres) classify(err error) (advice string, kind error) {
 		if connecting && refusesParameter(refusal) {
 			return " refuses a parameter of the DSN; remove or correct it", storage.ErrMisconfigured
 		}
+		if lostWorker(refusal) {
+			return " has lost a worker of Citus", storage.ErrUnavailable
+		}
 		return classifyCode(refusal.Code)
 	}
 	if connecting {
@@ -48,6 +51,12 @@ func (*postgres) classify(err error) (advice string, kind error) {
 func refusesParameter(refusal *pgconn.PgError) bool {
 	return slices.Contains([]string{"42704", "42601", "22023", "55P02"}, refusal.Code) ||
 		refusal.Code == "08P01" && strings.Contains(refusal.Message, "startup parameter")
+}
+
+// lostWorker recognises the failures of a connection to which Citus gives no code of their own.
+func lostWorker(refusal *pgconn.PgError) bool {
+	return refusal.Code == "XX000" && (strings.HasPrefix(refusal.Message, "failure on connection marked as essential") ||
+		refusal.Message == "could not connect to any active placements")
 }
 
 // classifyCode sorts SQLSTATE codes.
