@@ -91,8 +91,10 @@ func (b *bench) newWorkspaces(ctx context.Context, shards, workspaces, perWorksp
 
 func (f *fleet) prepare(ctx context.Context, b *bench) (err error) {
 	// Building comes before any clock starts.
-	if _, err := env.Binary(ctx, "syncer"); err != nil {
-		return err
+	for _, binary := range []string{"syncer", "apiserver"} {
+		if _, err := env.Binary(ctx, binary); err != nil {
+			return err
+		}
 	}
 	if f.dir, err = proc.TempDir("bench"); err != nil {
 		return err
