@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
-
 	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/source"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
+// pathsTimeout is how long the wait may go on with nothing being stored that it waits for.
 const pathsTimeout = 20 * time.Second
 
 // awaitPaths waits for every shard's Workspaces, whoever mirrors them: a parent
@@ -20,7 +20,12 @@ func awaitPaths(ctx context.Context, env source.Env) {
 	// A provider can export a resource that is also called workspaces, with virtual
 	// storage on a server that hangs. It gives no paths, so it is not waited for.
 	virtual, revision := map[string]bool{}, int64(0)
-	_ = wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, pathsTimeout, false, func(ctx context.Context) (bool, error) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	timeout := time.AfterFunc(pathsTimeout, giveUp)
+	defer timeout.Stop()
+	listed := map[storage.Stream]int64{}
+	for pause := 25 * time.Millisecond; sleep.For(ctx, pause); pause = min(pause+pause/8, pollInterval) {
 		if catalog, err := env.Store.Catalog(ctx, revision); err == nil {
 			revision = catalog.Revision
 			for _, cluster := range catalog.Clusters {
@@ -32,8 +37,18 @@ func awaitPaths(ctx context.Context, env source.Env) {
 			}
 		}
 		statuses, err := env.Store.Statuses(ctx)
-		return err == nil && pathsKnown(statuses, virtual, env.Mirrors), nil
-	})
+		if err == nil && pathsKnown(statuses, virtual, env.Mirrors) {
+			return
+		}
+		for _, status := range statuses {
+			resource := status.Stream.Resource.GroupResource()
+			awaited := resource == kcp.APIBindings && status.Stream.Identity == "" || resource == kcp.Workspaces && !virtual[status.Stream.Identity]
+			if awaited && status.Phase == storage.PhaseListing && status.Objects > listed[status.Stream] {
+				listed[status.Stream] = status.Objects
+				timeout.Reset(pathsTimeout)
+			}
+		}
+	}
 }
 
 func pathsKnown(statuses []storage.StreamStatus, virtual map[string]bool, mirrors func(shard string) bool) bool {
