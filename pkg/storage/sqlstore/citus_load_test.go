@@ -7,13 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -241,11 +242,9 @@ func (l *load) querier() func(context.Context) error {
 		var key string
 		var spec int64
 		if _, err := pgx.ForEachRow(rows, []any{&key, &spec}, func() error { return state.set(key, spec) }); err != nil {
-			// The classes are those of a lost connection, a deadlock and a server that stops.
-			for _, words := range []string{"SQLSTATE 08", "SQLSTATE 40", "SQLSTATE 57", "failure on connection"} {
-				if strings.Contains(err.Error(), words) {
-					return errors.Join(storage.ErrUnavailable, err)
-				}
+			// These are a lost connection, a deadlock, a server that stops, and what Citus gives no code.
+			if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && slices.Contains([]string{"08", "40", "57", "XX"}, refusal.Code[:2]) {
+				return errors.Join(storage.ErrUnavailable, err)
 			}
 			return err
 		}

@@ -218,3 +218,19 @@ func TestACommitThatOneWorkerLacksIsNeverSeenInPart(t *testing.T) {
 	i.eventually("the later commit is made", func() bool { return i.store.Apply(t.Context(), other.Lease, later) == nil })
 	want("/a=2/c=2", 10)
 }
+
+func TestTwoShardsBringOneKeyToAWorkerAtOnce(t *testing.T) {
+	f := onPostgres(t)
+	// The first commit after a start takes the write lock alone.
+	f.Put(gadgets, "c", widget("first", "1"))
+	first, second := f.newWriter("first", widget("a", "1")), f.newWriter("second", widget("a", "2"))
+	// The first stops at its checkpoint, after its row, which the second then waits for on the worker.
+	gate := f.sql("BEGIN; LOCK kcpedia_store.checkpoints IN SHARE MODE")
+	first.runUntil(atCheckpoint)
+	go func() { second.result <- second.store.Apply(t.Context(), second.Lease, second.batch) }()
+	f.awaitSessions(second.session()+" AND state = 'active' AND strpos(query, '"+atRow+"') > 0", 1)
+	f.must(gate.Close(t.Context()))
+	f.must(errors.Join(<-first.result, <-second.result))
+	objects, _ := f.list(storage.Query{Sources: everything(widgets)})
+	equal(t, "widgets", len(objects), 1)
+}

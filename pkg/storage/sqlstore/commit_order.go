@@ -34,7 +34,9 @@ const (
 // isConflict reports whether a commit that shared the write lock would succeed alone.
 func isConflict(err error) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return errors.Is(err, errNotAlone) || ok && slices.Contains([]string{overtakenCode, uniqueViolationCode, deadlockCode}, refusal.Code)
+	return errors.Is(err, errNotAlone) || ok && (slices.Contains([]string{overtakenCode, uniqueViolationCode, deadlockCode}, refusal.Code) ||
+		// Citus drops the code of a worker's error in a COPY.
+		refusal.Routine == "ReportCopyError")
 }
 
 // streamsOf returns all that the requests write to, or nil if their commit must be alone.

@@ -53,10 +53,11 @@ func refusesParameter(refusal *pgconn.PgError) bool {
 		refusal.Code == "08P01" && strings.Contains(refusal.Message, "startup parameter")
 }
 
-// lostWorker recognises the failures of a connection to which Citus gives no code of their own.
+// lostWorker recognises a failed connection by the function of Citus that reports it, since those give it no code.
 func lostWorker(refusal *pgconn.PgError) bool {
-	return refusal.Code == "XX000" && (strings.HasPrefix(refusal.Message, "failure on connection marked as essential") ||
-		refusal.Message == "could not connect to any active placements")
+	return refusal.Code == "XX000" && slices.Contains([]string{
+		"ReportResultError", "MarkRemoteTransactionFailed", "CheckRemoteTransactionsHealth", "InitializeCopyShardState",
+	}, refusal.Routine)
 }
 
 // classifyCode sorts SQLSTATE codes.

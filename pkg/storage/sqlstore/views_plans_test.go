@@ -117,8 +117,11 @@ func TestFiltersOnTheViewsReachTheIndexes(t *testing.T) {
 		"* FROM changes WHERE revision > " + revisionAt(moment),
 		"* FROM changes WHERE resource = 'widgets' AND cluster = 'c7' AND name = 'late'",
 	}
+	most := 2000.0
 	if citus.Enabled() {
 		v.want("SET citus.explain_all_tasks = on")
+		// The views that name an export read every binding first, once in an index and once in its table.
+		most += 2000
 	} else {
 		// docs/citus.md has these two among its limits.
 		queries = append(queries, "* FROM objects_at("+moment+") WHERE resource = 'widgets' AND cluster = 'c900'",
@@ -136,7 +139,7 @@ func TestFiltersOnTheViewsReachTheIndexes(t *testing.T) {
 			}
 			scanned = scanned || large && n.Type == "Seq Scan"
 		})
-		if plans[0].Plan.Rows == 0 || scanned || read > 2000 {
+		if plans[0].Plan.Rows == 0 || scanned || read > most {
 			t.Errorf("SELECT %s read %v rows to return %v:", query, read, plans[0].Plan.Rows)
 			for _, line := range v.rows("EXPLAIN SELECT " + query) {
 				t.Log(line)
