@@ -81,7 +81,7 @@ func (g generator) rareTerm() storage.Filter {
 }
 
 func TestSummariesFindWhatTheMatcherDoesAsObjectsChange(t *testing.T) {
-	v := onViews(t)
+	v := onSummaries(t)
 	g := generator{rand.New(rand.NewPCG(*seed, 1))}
 	sizes := map[schema.GroupVersionResource]int{widgets: 2400, widgetsV2: 200, gadgets: 200}
 	state, after := map[storage.Key]*match.Subject{}, v.head().Revision
@@ -128,7 +128,7 @@ func TestSummariesFindWhatTheMatcherDoesAsObjectsChange(t *testing.T) {
 }
 
 func TestARareValueIsFoundThroughTheSummaries(t *testing.T) {
-	v := onViews(t)
+	v := onSummaries(t)
 	for _, resource := range []schema.GroupVersionResource{widgets, widgetsV2, gadgets} {
 		v.putSerials(resource, 0, upTo(200)...)
 	}
@@ -144,7 +144,7 @@ func TestARareValueIsFoundThroughTheSummaries(t *testing.T) {
 }
 
 func TestSummariesAreMadeFromMemoryOnlyOfWhatWasCommitted(t *testing.T) {
-	v := onViews(t)
+	v := onSummaries(t)
 	v.sql("ALTER TABLE kcpedia_store.objects ADD CONSTRAINT refused CHECK (name <> 'n299')")
 	var ops []storage.Op
 	for n := range 300 {
@@ -161,7 +161,7 @@ func TestSummariesAreMadeFromMemoryOnlyOfWhatWasCommitted(t *testing.T) {
 }
 
 func TestTheSummariesOfARetiredResourceAreDropped(t *testing.T) {
-	v := onViews(t)
+	v := onSummaries(t)
 	v.putSerials(widgets, 0, upTo(300)...)
 	v.derive()
 	v.want("SELECT count(*) FROM kcpedia_store.summaries", "20")
@@ -253,7 +253,8 @@ func (f *fixture) unfilledRows() (count int) {
 }
 
 func TestHealthIsRightBeforeAndAfterItIsFilledIn(t *testing.T) {
-	onBothEngines(t, func(f *fixture) {
+	// Only a database that is not distributed can have rows from an older release.
+	onEach(t, unmigratedDSNs, func(f *fixture) {
 		g := generator{rand.New(rand.NewPCG(*seed, 2))}
 		snapshots := f.fill(g)
 		for _, table := range []string{"objects", "history"} {

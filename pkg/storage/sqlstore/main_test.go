@@ -59,8 +59,13 @@ func unmigratedDSNs(t *testing.T) map[string]string {
 // onBothEngines runs one test of the conformance suite.
 func onBothEngines(t *testing.T, test func(*fixture)) {
 	t.Helper()
+	onEach(t, newDSNs, test)
+}
+
+func onEach(t *testing.T, databases func(*testing.T) map[string]string, test func(*fixture)) {
+	t.Helper()
 	t.Parallel()
-	for name, dsn := range newDSNs(t) {
+	for name, dsn := range databases(t) {
 		t.Run(name, func(t *testing.T) { test(newFixture(t, dsn)) })
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 	"github.com/kcpedia/kcpedia/test/env/citus"
+	"github.com/kcpedia/kcpedia/test/env/postgres"
 	"github.com/kcpedia/kcpedia/test/env/storagetest"
 )
 
@@ -24,8 +25,19 @@ type views struct {
 
 func onViews(t *testing.T) views {
 	t.Helper()
+	return viewsOf(t, citus.DatabaseOrPlain)
+}
+
+// onSummaries is onViews on plain Postgres in any case, since Citus has no summaries.
+func onSummaries(t *testing.T) views {
+	t.Helper()
+	return viewsOf(t, postgres.Database)
+}
+
+func viewsOf(t *testing.T, database func(testing.TB) string) views {
+	t.Helper()
 	t.Parallel()
-	f := newFixture(t, citus.DatabaseOrPlain(t))
+	f := newFixture(t, database(t))
 	return views{f, f.sql("SET search_path = kcpedia; SET jit = off")}
 }
 
