@@ -48,7 +48,7 @@ func TestKilledInTheMiddleOfAList(t *testing.T) {
 	m.awaitBulk(b, since)
 }
 
-// holdWrites makes every batch wait under the revision lock until release is called: while
+// holdWrites makes every batch wait under the write lock until release is called: while
 // it reads if the table is superseded_copies, and with its commit already sent if it is history.
 func holdWrites(t *testing.T, dsn, table string) (awaitWriter, release func()) {
 	t.Helper()
@@ -62,7 +62,7 @@ func holdWrites(t *testing.T, dsn, table string) (awaitWriter, release func()) {
 			var waiting int
 			return conn.QueryRow(ctx, "SELECT pid FROM pg_locks WHERE NOT granted AND relation = $1::text::regclass "+
 				"AND database = (SELECT oid FROM pg_database WHERE datname = current_database()) "+
-				"AND pid IN (SELECT pid FROM pg_locks WHERE relation = 'kcpedia_store.state'::regclass AND mode = 'RowShareLock')",
+				"AND pid IN (SELECT pid FROM pg_locks WHERE relation = 'kcpedia_store.write_lock'::regclass AND granted)",
 				"kcpedia_store."+table).Scan(&waiting)
 		})
 	}
@@ -129,7 +129,7 @@ func TestASyncerPausedInABatchBlocksNobodyAndWritesNothing(t *testing.T) {
 	m := openMirror(t, postgres.Database(t), env.MustKubeconfig(t, b.Config()))
 	first, since := m.started(b)
 
-	// It stops with its transaction open, holding the lock that every writer needs.
+	// It stops with its transaction open, holding the write lock and the locks of its streams.
 	awaitWriter, release := holdWrites(t, m.dsn, "superseded_copies")
 	b.update(500)
 	awaitWriter()
