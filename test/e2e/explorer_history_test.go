@@ -26,20 +26,20 @@ func TestExplorerTimelineBringsBackADeletedObjectAndOpensThePast(t *testing.T) {
 	const path = "root:explorer-timeline"
 	f := shared(t)
 	workspace := f.newWorkspace(t, "explorer-timeline", "beta", sample.WidgetsExport)
-	const banner = `
+	const poster = `
 apiVersion: example.io/v1alpha1
 kind: Widget
 metadata:
-  name: banner
+  name: poster
   labels: {team: web, claimed.internal.apis.kcp.io/abc: def}
   annotations: {note: "<b>bold</b>"}
 spec: {color: red, size: 9007199254740993}
 `
 	p := openExplorer(t, f.Server.URL, explorerReader, explorerRoute("view", "changes", "scope", path, "kind", "widgets"))
 	p.wantIn("main [data-state=empty]", "No changes")
-	workspace.MustApply(t, banner)
+	workspace.MustApply(t, poster)
 	p.want(".timeline .tag", "Added")
-	workspace.MustApply(t, strings.Replace(banner, "red", "blue", 1))
+	workspace.MustApply(t, strings.Replace(poster, "red", "blue", 1))
 	p.want(".timeline .tag", "Modified", "Added")
 	p.want(".timeline summary code", "spec.color", "")
 
@@ -47,7 +47,7 @@ spec: {color: red, size: 9007199254740993}
 	p.click(".timeline summary", "Modified")
 	p.want(".timeline :is(ins, del)", "- generation: 1", "+ generation: 2", "- color: red", "+ color: blue")
 	p.want("main .paused .pill", "Paused")
-	mustSucceed(t, workspace.Delete(t.Context(), sample.Widgets, "default", "banner"))
+	mustSucceed(t, workspace.Delete(t.Context(), sample.Widgets, "default", "poster"))
 	f.waitMirrored(t, workspace, sample.Widgets)
 	p.want(".timeline .tag", "Modified", "Added")
 	p.click("button", "Show the newest")
@@ -58,30 +58,30 @@ spec: {color: red, size: 9007199254740993}
 	p.click(".timeline summary", "Deleted")
 	p.wantIn(".timeline del", "<b>bold</b>", "size: 9007199254740993")
 	p.click(".panes button", "Manifest")
-	p.wantManifest(f, "widget", path+"~banner")
+	p.wantManifest(f, "widget", path+"~poster")
 	p.want("main b")
 
 	p.click(".panes a", "View it just before this")
 	p.wantIn(".viewpoint", "You are viewing the past")
-	p.want("aside h2, aside .pill", "banner", "The past")
+	p.want("aside h2, aside .pill", "poster", "The past")
 	p.click("[role=tab]", "YAML")
 	p.wantIn("aside .yaml", "color: blue")
 	p.click("[role=tab]", "Changes")
 	p.want("aside .change strong", "Modified", "Added")
 	p.click("nav a", "Widget")
-	p.wantRows("Name Color", "banner blue")
+	p.wantRows("Name Color", "poster blue")
 	p.wantIn(".command", "search.kcpedia.io/at=")
 	p.click("nav a", "Overview")
 	p.wantIn("[aria-label='Objects by resource']", "apibindings")
 	p.want("main .pill, main [data-state=error], [aria-label='Sync status']", "The past")
 	p.click("nav a", "Widget")
-	p.click("tbody a", "banner")
+	p.click("tbody a", "poster")
 	p.click(".viewpoint a", "Back to now")
 	p.wantIn("aside [data-state=empty]", "This object is gone")
 	p.want(".viewpoint p")
 	p.click("[role=tab]", "Manifest")
 	p.wantIn("aside .notice", "This is its last state")
-	p.wantManifest(f, "widget", path+"~banner")
+	p.wantManifest(f, "widget", path+"~poster")
 
 	p.allow("status of 410")
 	p.press(kb.Escape)
