@@ -8,13 +8,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/kcpedia/kcpedia/test/env/proc"
 	"github.com/kcpedia/kcpedia/test/env/proxy"
 )
 
 const distance = time.Millisecond
 
 // farAway repeats questions with new apiservers, which both reach their loaded databases through one proxy.
-func (b *bench) farAway(ctx context.Context, f *fleet, peer *clusterpedia, questions []work) error {
+func (b *bench) farAway(ctx context.Context, f *fleet, peer *clusterpedia, questions []work) (err error) {
 	network, dsn, err := proxy.StartURL(f.dsn)
 	if err != nil {
 		return err
@@ -26,15 +27,14 @@ func (b *bench) farAway(ctx context.Context, f *fleet, peer *clusterpedia, quest
 	if err != nil {
 		return err
 	}
-	defer s.Process.Kill()
+	defer closing(&err, closeFunc(s.Process.Kill))
 	var theirs *client
 	if peer.client != nil {
-		server, reader, err := peer.serve(ctx, network.Redirect(peer.dsn))
-		if err != nil {
+		var server *proc.Process
+		if server, theirs, err = peer.serve(ctx, network.Redirect(peer.dsn)); err != nil {
 			return err
 		}
-		defer server.Kill()
-		theirs = reader
+		defer closing(&err, closeFunc(server.Kill))
 	}
 	c, err := b.newComparison(f, s, (*server).Admin, theirs)
 	if err != nil {

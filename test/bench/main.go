@@ -151,7 +151,8 @@ func (b *bench) runScenarios(ctx context.Context, names []string) (err error) {
 		}
 		proc.Logf("%s took %s", s.name, seconds(time.Since(start)))
 	}
-	return errors.Join(err, ctx.Err(), b.shared.Close())
+	closing(&err, &b.shared)
+	return errors.Join(err, ctx.Err())
 }
 
 // closing adds the error of a Close to a function's own.

@@ -66,7 +66,7 @@ type Store struct {
 	distributed atomic.Bool
 	cache       *bodyCache
 	writeTimes  writeTimer
-	recent      recentBodies
+	recent      *recentBodies
 }
 
 var _ storage.Store = (*Store)(nil)
@@ -98,7 +98,7 @@ func Open(dsn string, options Options) (*Store, error) {
 	}
 	store.writeQueue, store.closed = make(chan struct{}, 1), make(chan struct{})
 	store.requests, store.treeRequests = &requestQueue{}, &requestQueue{}
-	store.cache = &bodyCache{}
+	store.cache, store.recent = &bodyCache{}, &recentBodies{}
 	store.format = int64(len(migrations(store.engine)))
 	return store, nil
 }
