@@ -152,6 +152,12 @@ func (s *slowSink) Apply(_ context.Context, batch storage.Batch) error {
 	return nil
 }
 
+func (s *slowSink) received() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.batches)
+}
+
 func TestBatchSizes(t *testing.T) {
 	for name, c := range map[string]struct {
 		listed         bool
@@ -182,7 +188,7 @@ func TestBatchSizes(t *testing.T) {
 				time.Sleep(time.Minute)
 				want(t, b.memory.free.TryAcquire(b.memory.size), "true")
 				want(t, b.wait(), "<nil>")
-				want(t, sink.batches, c.want)
+				want(t, sink.received(), c.want)
 			})
 		})
 	}
@@ -215,7 +221,7 @@ func TestEventsDoNotWaitForTheMemoryOfLists(t *testing.T) {
 		large := storage.Op{Content: &storage.Content{Body: make([]byte, 100)}}
 		want(t, errors.Join(list.add(large, checkpoint{}), events.add(large, checkpoint{})), "<nil>")
 		synctest.Wait()
-		want(t, []any{time.Since(sink.start), sink.batches}, "[0s [1@0s]]")
+		want(t, []any{time.Since(sink.start), sink.received()}, "[0s [1@0s]]")
 		want(t, errors.Join(events.wait(), list.wait()), "<nil>")
 	})
 }
@@ -235,6 +241,6 @@ func TestAListMakesSmallBatchesWhileThereAreEvents(t *testing.T) {
 		read(false, 1)
 		read(true, 500)
 		read(true, 500)
-		want(t, sink.batches, "[1@0s 400@1s 100@1s 500@2s]")
+		want(t, sink.received(), "[1@0s 400@1s 100@1s 500@2s]")
 	})
 }
