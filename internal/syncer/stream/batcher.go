@@ -25,7 +25,7 @@ const (
 	// it, lists that hang halfway would keep the memory that all streams share.
 	maxBatchDelay = 500 * time.Millisecond
 	// maxPageWriters is how many batches of a list may be with the sink at once. They hold
-	// different keys and no checkpoint, so it can prepare one while it commits another.
+	// different keys and no checkpoint, so it can work on both.
 	maxPageWriters = 2
 	// caughtUpAfter is how long a watch must be read without waiting for the sink to count as caught up.
 	caughtUpAfter = 500 * time.Millisecond

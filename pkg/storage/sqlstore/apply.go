@@ -37,7 +37,7 @@ func (s *Store) Apply(ctx context.Context, held storage.Lease, batch storage.Bat
 	}
 
 	return s.wrapError(ctx, operation, s.submit(ctx, &request{
-		held: &held, streams: []int64{batch.Part.Stream.ID()}, bulk: batch.Listed, rows: len(ops), bytes: size,
+		held: &held, streams: []int64{batch.Part.Stream.ID()}, bulk: batch.Listed, rows: len(ops), bytes: size, firstPage: s.isFirstPage(batch),
 		load: func(w *writeTx) {
 			w.wantStream(batch.Part.Stream.ID())
 			w.wantOps(of, ops)

@@ -54,8 +54,8 @@ func (s *Store) streamsOf(group []*request) (streams []int64) {
 func (w *writeTx) alone() bool { return w.ownStreams == nil }
 
 // queueWriteLock locks streams in one order, so that two commits cannot each wait for the other.
-// Only a shard's former writer, whose last commit is still under way, can have one of them.
-func (*postgres) queueWriteLock(s *session, streams []int64, asked *time.Time) {
+// Only a page of a first list, or the last commit of a shard's former writer, can have one of them.
+func (*postgres) queueWriteLock(s *session, streams []int64, sharesStreams bool, asked *time.Time) {
 	// Reading state first avoids a deadlock with a migration.
 	s.queueQuery("SELECT clock_timestamp() FROM kcpedia_store.state", nil, func(found scanner) error { return found.Scan(asked) })
 	if streams == nil {
@@ -63,7 +63,12 @@ func (*postgres) queueWriteLock(s *session, streams []int64, asked *time.Time) {
 		return
 	}
 	s.queue("LOCK TABLE kcpedia_store.write_lock IN ROW SHARE MODE")
-	s.queue("SELECT FROM kcpedia_store.streams WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE", streams)
+	strength := "UPDATE"
+	if sharesStreams {
+		// This keeps out every other kind of commit, and yet lets each page update the row.
+		strength = "KEY SHARE"
+	}
+	s.queue("SELECT FROM kcpedia_store.streams WHERE id = ANY($1) ORDER BY id FOR "+strength, streams)
 }
 
 // reserveRevisions renumbers the changes, which so far follow head, and returns the revision that they follow now.

@@ -36,7 +36,7 @@ type engine interface {
 	queueBeginWrite(s *session, token string)
 	// queueWriteLock has it share the write lock and lock some streams or, if those are nil, hold
 	// that lock alone. asked is given the time before it waits.
-	queueWriteLock(s *session, streams []int64, asked *time.Time)
+	queueWriteLock(s *session, streams []int64, sharesStreams bool, asked *time.Time)
 	// singleWriter says that any write transaction shuts out all others.
 	singleWriter() bool
 	// forUpdate is the clause that locks a table's rows in a SELECT until commit.

@@ -31,8 +31,8 @@ var errNoList = errors.New("no list has begun, or another has begun since")
 // BeginList implements [storage.Writer].
 func (s *Store) BeginList(ctx context.Context, held storage.Lease, part storage.Part) error {
 	id := part.Stream.ID()
-	var occupied bool
-	return s.wrapError(ctx, "begin a list of "+describePart(part), s.submit(ctx, &request{
+	var occupied, fresh bool
+	err := s.submit(ctx, &request{
 		held: &held, streams: []int64{id},
 		load: func(w *writeTx) {
 			w.wantStream(id)
@@ -43,11 +43,13 @@ func (s *Store) BeginList(ctx context.Context, held storage.Lease, part storage.
 		check: func(w *writeTx) error { return w.checkOpen(held, part.Stream) },
 		apply: func(ctx context.Context, w *writeTx) error {
 			// An earlier request in this commit may have added to the cluster since it was read.
-			fresh := w.streams[id].Objects == 0 || !occupied && w.recounted[id] == nil
+			fresh = w.streams[id].Objects == 0 || !occupied && w.recounted[id] == nil
 			return cmp.Or(w.dropProgress(ctx, part),
 				w.orm(ctx).Create(&list{Stream: id, Cluster: part.Cluster, Token: rand.Text(), Fresh: fresh}).Error)
 		},
-	}))
+	})
+	s.fresh.set(part, err == nil && fresh)
+	return s.wrapError(ctx, "begin a list of "+describePart(part), err)
 }
 
 // dropProgress deletes the checkpoints and lists of every part that overlaps one.
@@ -83,6 +85,9 @@ func (w *writeTx) recordSeen(ctx context.Context, part storage.Part, ops []op) e
 	if running.Fresh {
 		return nil
 	}
+	if w.sharesStreams {
+		return errNotAlone
+	}
 	var hashes []byte
 	for _, op := range ops {
 		if op.put != nil {
@@ -105,6 +110,7 @@ func (s *Store) EndList(ctx context.Context, held storage.Lease, part storage.Pa
 }
 
 func (s *Store) endList(ctx context.Context, held storage.Lease, part storage.Part, checkpoint string, byMirror bool) error {
+	s.fresh.set(part, false)
 	end := listEnd{store: s, held: held, part: part, byMirror: byMirror}
 	err := s.connected(ctx, func(session *session) (err error) {
 		if err := s.checkLease(ctx, session, held); err != nil {

@@ -71,6 +71,10 @@ func (w *writeTx) loadAndApply(ctx context.Context, from stream, of resource, op
 
 // addKeys changes the number of keys that the stream owns.
 func (a *opApplier) addKeys(count int64) {
+	if a.sharesStreams {
+		a.addedKeys[a.from.ID] += count
+		return
+	}
 	a.from.Objects += count
 	a.recounted[a.from.ID] = a.from
 }

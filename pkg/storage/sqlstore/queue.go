@@ -40,6 +40,8 @@ type request struct {
 	// bulk marks work that gives way to live events, such as a page of a list.
 	bulk        bool
 	rows, bytes int
+	// firstPage marks a page that may share its stream with another: see first_pages.go.
+	firstPage bool
 
 	// prepare changes the workspace tree or the catalog. It runs under the tree
 	// lock and before the write lock, so its round trips hold up no batch.
@@ -65,6 +67,9 @@ type requestQueue struct {
 	mu      sync.Mutex
 	waiting []*request
 	running bool
+	// committing is the requests of the commit under way, and beside says that a second one is.
+	committing []*request
+	beside     bool
 	// afterBulk says that the last commit had bulk work in it.
 	afterBulk bool
 }
@@ -83,6 +88,7 @@ func (s *Store) submit(ctx context.Context, r *request) error {
 	if q.add(r) {
 		go s.drain(q)
 	}
+	s.commitBeside(q)
 	select {
 	case <-r.done:
 	case <-ctx.Done():
@@ -100,6 +106,7 @@ func (s *Store) submit(ctx context.Context, r *request) error {
 func (s *Store) drain(q *requestQueue) {
 	for group := q.next(); len(group) > 0; group = q.next() {
 		began := time.Now()
+		s.commitBeside(q)
 		if s.commitGroup(group); q.worthPausing(group) {
 			select {
 			case <-time.After(commitInterval - time.Since(began)):
@@ -151,7 +158,7 @@ func (q *requestQueue) next() []*request {
 	if urgent == 0 || !q.afterBulk && group[0].prepare == nil {
 		group = append(group, q.take(true)...)
 	}
-	q.afterBulk, q.running = len(group) > urgent, len(group) > 0
+	q.afterBulk, q.running, q.committing = len(group) > urgent, len(group) > 0, group
 	return group
 }
 

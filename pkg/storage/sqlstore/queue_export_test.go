@@ -17,5 +17,5 @@ func (s *Store) HoldCommits() (waiting func() int, release func()) {
 func (s *Store) Committing() bool {
 	s.requests.mu.Lock()
 	defer s.requests.mu.Unlock()
-	return s.requests.running
+	return s.requests.running || s.requests.beside
 }

@@ -153,7 +153,7 @@ func (*sqlite) queueBeginRead(s *session) { s.queue("BEGIN") }
 
 func (*sqlite) queueBeginWrite(s *session, _ string) { s.queue("BEGIN IMMEDIATE") }
 
-func (*sqlite) queueWriteLock(*session, []int64, *time.Time) {}
+func (*sqlite) queueWriteLock(*session, []int64, bool, *time.Time) {}
 
 func (e *sqlite) clock(context.Context, *session) (time.Time, string, error) {
 	return time.Now().UTC().Truncate(time.Microsecond), e.epoch, nil

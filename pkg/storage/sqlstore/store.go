@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -67,6 +68,7 @@ type Store struct {
 	cache       *bodyCache
 	writeTimes  writeTimer
 	recent      *recentBodies
+	fresh       *freshLists
 }
 
 var _ storage.Store = (*Store)(nil)
@@ -99,6 +101,7 @@ func Open(dsn string, options Options) (*Store, error) {
 	store.writeQueue, store.closed = make(chan struct{}, 1), make(chan struct{})
 	store.requests, store.treeRequests = &requestQueue{}, &requestQueue{}
 	store.cache, store.recent = &bodyCache{}, &recentBodies{}
+	store.fresh = &freshLists{parts: sets.New[partKey]()}
 	store.format = int64(len(migrations(store.engine)))
 	return store, nil
 }

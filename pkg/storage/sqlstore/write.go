@@ -22,7 +22,8 @@ import (
 // The tree lock is for changing the workspace tree and the catalog.
 //
 // The write lock is shared by commits that change only the rows of their own
-// streams, which they lock too. Any other commit holds it alone.
+// streams, which they lock too (first_pages.go says when two share one).
+// Any other commit holds it alone.
 //
 // The revision lock puts commits in order, so the whole fleet waits for it. Without
 // it, a writer could commit revision 8 while 7 is still open, and a reader who saw 8
@@ -36,7 +37,10 @@ type writeTx struct {
 	store *Store
 	// ownStreams are all that it may write to while it shares the write lock. They are nil if it is alone.
 	ownStreams []int64
-	times      commitTimes
+	// sharesStreams says that other pages may be written to those meanwhile. addedKeys then counts their new objects.
+	sharesStreams bool
+	addedKeys     map[int64]int64
+	times         commitTimes
 
 	// These are set with the write lock. now is the time of the commit, which
 	// is the database's clock unless that has just gone back.
@@ -82,6 +86,7 @@ func (s *Store) commit(ctx context.Context, group []*request) error {
 	for recovered := false; ; {
 		w := &writeTx{
 			workingSet: newWorkingSet(), store: s, ownStreams: streams,
+			sharesStreams: streams != nil && s.mayShareStreams(group), addedKeys: map[int64]int64{},
 			origins: map[string]clusterOrigin{}, refresh: newRefresh(), unwritten: newUnwritten(),
 		}
 		err := s.writing(ctx, writerToken(group), func(session *session) error {
@@ -138,6 +143,7 @@ func (w *writeTx) carryOut(ctx context.Context, group []*request) error {
 	if revised {
 		w.recordRevisions(before)
 	}
+	w.queueAddedKeys()
 	w.store.engine.queueLeaseCheck(w.session, tokens)
 	if w.distributed && (revised || w.alone()) {
 		return w.commitOnWorkers(ctx)
@@ -190,7 +196,7 @@ func (w *writeTx) lock(ctx context.Context, group []*request) error {
 	var lastEpoch string
 	var lastChange time.Time
 	var distributed bool
-	w.store.engine.queueWriteLock(w.session, w.ownStreams, &w.times.asked)
+	w.store.engine.queueWriteLock(w.session, w.ownStreams, w.sharesStreams, &w.times.asked)
 	if err := w.awaitArrival(ctx, w.ownStreams); err != nil {
 		return err
 	}
