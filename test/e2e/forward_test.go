@@ -15,7 +15,7 @@ import (
 func forward(t *testing.T, from, to int) (url string, cut func()) {
 	t.Helper()
 	ctx, cut := context.WithCancel(t.Context())
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", proc.Addr(from))
+	listener, err := proc.Listen(proc.Addr(from))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,7 +20,7 @@ type network interface {
 type loopback struct{}
 
 func (loopback) FreePort() (int, error)                      { return proc.FreePort() }
-func (loopback) Listen(address string) (net.Listener, error) { return net.Listen("tcp", address) }
+func (loopback) Listen(address string) (net.Listener, error) { return proc.Listen(address) }
 func (loopback) latency(string) time.Duration                { return 0 }
 
 type memoryNetwork struct{ simulated.Network }

@@ -1,11 +1,14 @@
 package proc
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net"
 	"strconv"
 	"sync"
+	"syscall"
+	"time"
 )
 
 // The range is below the kernel's ephemeral ports, so that no outgoing
@@ -47,6 +50,17 @@ func FreePorts(ports ...*int) (err error) {
 
 // Addr is the loopback address with that port.
 func Addr(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
+
+// Listen waits for a while if the address is in use. A socket that has just been
+// closed lives on in any child that another test is starting, until that runs its program.
+func Listen(address string) (net.Listener, error) {
+	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		listener, err := net.Listen("tcp", address)
+		if !errors.Is(err, syscall.EADDRINUSE) || time.Since(start) > 10*time.Second {
+			return listener, err
+		}
+	}
+}
 
 func reserve(port int) error {
 	lock, err := net.ListenPacket("udp4", Addr(port))
