@@ -239,11 +239,3 @@ func (f *Feed) Watchers() int {
 	defer f.mu.Unlock()
 	return len(f.watchers)
 }
-
-// signal wakes whoever waits on a channel with room for one.
-func signal(channel chan struct{}) {
-	select {
-	case channel <- struct{}{}:
-	default:
-	}
-}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/klog/v2"
 
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -79,7 +80,7 @@ func (f *Follower) WaitFor(ctx context.Context, revision int64) error {
 			return nil
 		}
 		if !asked {
-			signal(f.feed.readNow)
+			sleep.Wake(f.feed.readNow)
 		}
 		select {
 		case <-advanced:

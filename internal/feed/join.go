@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/klog/v2"
 
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -54,7 +55,7 @@ func (w *Watcher) offer(c *change) {
 	}
 	if w.enqueue(event); len(w.queue) == 1 {
 		w.feed.woken++
-		signal(w.wake)
+		sleep.Wake(w.wake)
 	}
 	options := &w.feed.options
 	if len(w.queue) < options.MaxQueue && w.queueBytes < options.MaxQueueBytes {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"runtime"
 	"time"
+
+	"github.com/kcpedia/kcpedia/internal/sleep"
 )
 
 const (
@@ -28,7 +30,7 @@ func (f *Feed) pause(ctx context.Context) {
 	select {
 	case <-time.After(length):
 	case <-f.readNow:
-		signal(f.readNow)
+		sleep.Wake(f.readNow)
 	case <-ctx.Done():
 	}
 }

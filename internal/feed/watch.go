@@ -78,7 +78,7 @@ func (f *Feed) Watch(ctx context.Context, request Request) (*Watcher, error) {
 	w.ended, w.cancel = context.WithCancel(context.Background())
 	f.register(w)
 	if start > f.position {
-		signal(f.readNow)
+		sleep.Wake(f.readNow)
 	}
 	if request.Bookmarks {
 		w.ticker = time.NewTicker(f.options.BookmarkInterval)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -227,7 +228,7 @@ func (w *Watcher) end(err error) {
 			w.ticker.Stop()
 		}
 		w.cancel()
-		signal(w.wake)
+		sleep.Wake(w.wake)
 	} else if len(w.queue) == 0 {
 		return
 	}

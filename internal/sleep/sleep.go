@@ -1,4 +1,4 @@
-// Package sleep waits in a way that a context can interrupt.
+// Package sleep waits in a way that a context can interrupt, and wakes loops that wait for work.
 package sleep
 
 import (
@@ -14,4 +14,13 @@ func For(ctx context.Context, duration time.Duration) bool {
 	case <-time.After(duration):
 	}
 	return ctx.Err() == nil
+}
+
+// Wake wakes whoever waits on a channel with room for one. It never blocks,
+// and several calls before the next wait count as one.
+func Wake(loop chan<- struct{}) {
+	select {
+	case loop <- struct{}{}:
+	default:
+	}
 }

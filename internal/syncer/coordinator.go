@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/klog/v2"
 
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/shard"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -165,8 +166,8 @@ func (c *coordinator) mirror(ctx context.Context, lease storage.Lease, url strin
 		Relist:    c.relist,
 		Warning:   c.patterns.warning,
 		Committed: func(delay time.Duration) { c.commitDelay.Observe(delay.Seconds()) },
-
-		LargeBatchCommitted: c.deriveNow,
+		// The batch is prepared for searches while the store still has it in memory.
+		LargeBatchCommitted: func() { sleep.Wake(c.deriveSoon) },
 	})
 	c.startWithLease(ctx, lease, &heldShard{url: url, session: session}, func(ctx context.Context) error {
 		defer endpoint.Client.Close()

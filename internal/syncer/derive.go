@@ -31,11 +31,3 @@ func (s *Syncer) prepareSearches(ctx context.Context) {
 		}
 	}
 }
-
-// deriveNow has what was just committed prepared for searches while the store still has it in memory.
-func (s *Syncer) deriveNow() {
-	select {
-	case s.deriveSoon <- struct{}{}:
-	default:
-	}
-}

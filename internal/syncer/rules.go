@@ -70,10 +70,7 @@ func (s *Syncer) setRules(ctx context.Context, inForce storage.RulesInForce) {
 		}
 	}
 	if inForce.Unapplied {
-		select {
-		case s.rulesChanged <- struct{}{}:
-		default:
-		}
+		sleep.Wake(s.rulesChanged)
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"k8s.io/client-go/rest"
 
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/exportsource"
 	"github.com/kcpedia/kcpedia/internal/syncer/kcpsource"
 	"github.com/kcpedia/kcpedia/internal/syncer/selection"
@@ -136,12 +137,7 @@ func (s *Syncer) addSources() error {
 		Adopt:   s.AdoptSources,
 		Selects: s.patterns.selects,
 		Mirrors: func(shard string) bool { return allowsShard(s.Shards, shard) },
-		Changed: func() {
-			select {
-			case s.shardsChanged <- struct{}{}:
-			default:
-			}
-		},
+		Changed: func() { sleep.Wake(s.shardsChanged) },
 	}
 	factories := s.Sources
 	if s.KCP != nil {

@@ -78,7 +78,7 @@ func (s *Session) reconcile(ctx context.Context) {
 			s.catalogStored, s.storeError = s.catalogStored || err == nil, err
 			s.mu.Unlock()
 			if changed {
-				wake(s.reportSoon)
+				sleep.Wake(s.reportSoon)
 			}
 		}
 		select {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/source"
 	"github.com/kcpedia/kcpedia/internal/syncer/stream"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -79,16 +80,9 @@ func New(config Config) *Session {
 	}
 }
 
-func wake(loop chan<- struct{}) {
-	select {
-	case loop <- struct{}{}:
-	default:
-	}
-}
-
 func (s *Session) changed() {
-	wake(s.resolveSoon)
-	wake(s.reportSoon)
+	sleep.Wake(s.resolveSoon)
+	sleep.Wake(s.reportSoon)
 }
 
 // Run mirrors the shard until ctx ends, the lease is lost or the store cannot be

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kcpedia/kcpedia/internal/kcp"
+	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/internal/syncer/apis"
 	"github.com/kcpedia/kcpedia/internal/syncer/source"
 	"github.com/kcpedia/kcpedia/internal/syncer/stream"
@@ -34,7 +35,7 @@ type standIns struct {
 
 func newStandIns(sink sink) *standIns { return &standIns{sink: sink, replan: make(chan struct{}, 1)} }
 
-func (s *standIns) Replan() { wake(s.replan) }
+func (s *standIns) Replan() { sleep.Wake(s.replan) }
 
 // Status includes that of the index, which the workspaces come from.
 func (s *standIns) Status() stream.Status {
@@ -64,7 +65,7 @@ func (s *standIns) Run(ctx context.Context) {
 		s.mu.Lock()
 		s.listed, s.failure = s.listed || err == nil, s.failure.Record(err)
 		s.mu.Unlock()
-		wake(s.sink.reportSoon)
+		sleep.Wake(s.sink.reportSoon)
 		select {
 		case <-ctx.Done():
 		case <-s.replan:
