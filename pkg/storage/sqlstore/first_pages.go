@@ -52,7 +52,7 @@ func (s *Store) mayShareStreams(group []*request) bool {
 }
 
 // commitBeside starts a second commit if the queue's own and all that waits are such pages.
-// Since other work stops it from starting more, that never waits for a lock that pages pass among them.
+// It starts none while there is other work, or overlapping pages could keep a stream's lock from that for ever.
 func (s *Store) commitBeside(q *requestQueue) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
