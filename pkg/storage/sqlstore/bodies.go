@@ -23,8 +23,8 @@ func withinBudget[T any](items []T, size func(T) int, budget int) int {
 }
 
 // readBodies returns the rows' bodies by ID. A body changes only to lose a field that a rule
-// drops, so it need not share a snapshot with the rows.
-func readBodies(ctx context.Context, s *session, rows []*row) (map[int64][]byte, error) {
+// drops, so it need not share a snapshot with the rows. If this is the last of a read, it ends that too.
+func readBodies(ctx context.Context, s *session, rows []*row, last bool) (map[int64][]byte, error) {
 	bodies := make(map[int64][]byte, len(rows))
 	distinct := make([]*row, 0, len(rows))
 	for _, r := range rows {
@@ -40,7 +40,7 @@ func readBodies(ctx context.Context, s *session, rows []*row) (map[int64][]byte,
 	var body []byte
 	missing := len(distinct)
 	query, args := s.byIDs("SELECT id, body FROM kcpedia_store.bodies WHERE id = ANY($1)", distinct, bodyOf)
-	err := s.query(ctx, query, args, func(found scanner) error {
+	err := s.queryLast(ctx, last, query, args, func(found scanner) error {
 		err := found.Scan(&id, &body)
 		bodies[id] = body
 		missing--
@@ -53,8 +53,8 @@ func readBodies(ctx context.Context, s *session, rows []*row) (map[int64][]byte,
 }
 
 // readContent gives each row its content.
-func readContent(ctx context.Context, s *session, rows []*row) error {
-	bodies, err := readBodies(ctx, s, rows)
+func readContent(ctx context.Context, s *session, rows []*row, last bool) error {
+	bodies, err := readBodies(ctx, s, rows, last)
 	for _, r := range rows {
 		r.content = bodies[r.body]
 	}

@@ -49,7 +49,7 @@ func (c *bodyCache) fill(epoch string, rows []*row) (missing []*row) {
 
 // read gives rows their content from the database, and offers it to the cache.
 func (c *bodyCache) read(ctx context.Context, s *session, epoch string, rows []*row) error {
-	err := readContent(ctx, s, rows)
+	err := readContent(ctx, s, rows, false)
 	if err == nil && len(rows) > 0 {
 		c.offer(epoch, rows)
 	}

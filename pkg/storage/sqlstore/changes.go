@@ -36,15 +36,16 @@ func (c *change) size() (size int) {
 // changeSet gathers changes by revision.
 type changeSet map[int64]*change
 
-// read adds the rows of a table that the revisions in a column began or ended,
-// and returns those revisions.
-func (set changeSet) read(ctx context.Context, s *session, table, revisionColumn, condition string, args ...any) (revisions []int64, err error) {
+// queueRead has the next round trip add the rows of a table that the revisions in a column
+// began or ended. It returns where those revisions will be.
+func (set changeSet) queueRead(s *session, table, revisionColumn, condition string, args ...any) *[]int64 {
+	var revisions []int64
 	timeColumn := "changed_at"
 	if revisionColumn == "rev_to" {
 		timeColumn = "ended_at"
 	}
 	query := fmt.Sprintf("SELECT %s, o.%s, o.%s FROM kcpedia_store.%s o WHERE %s", servedList, revisionColumn, timeColumn, table, condition)
-	err = s.query(ctx, query, args, func(found scanner) error {
+	s.queueQuery(query, args, func(found scanner) error {
 		r, c := &row{}, &change{}
 		if err := found.Scan(r.served(&c.revision, &c.time)...); err != nil {
 			return err
@@ -58,7 +59,7 @@ func (set changeSet) read(ctx context.Context, s *session, table, revisionColumn
 		}
 		return nil
 	})
-	return revisions, err
+	return &revisions
 }
 
 // changeSides are the places where a revision shows.
@@ -118,16 +119,21 @@ func (s *Store) Changes(ctx context.Context, after int64, resources []schema.Gro
 				return page, err
 			}
 		}
-		set := changeSet{}
-		for _, side := range changeSides {
+		if !session.distributed {
+			s.engine.keepPlans(session)
+		}
+		set, found := changeSet{}, make([]*[]int64, len(changeSides))
+		for i, side := range changeSides {
 			// "+ 0" keeps the planner on the index of revisions.
 			condition := fmt.Sprintf("o.%[1]s > $1 AND o.%[1]s <= $2 AND o.res + 0 = ANY($3) ORDER BY o.%[1]s LIMIT %d", side.column, changesPerPage)
-			revisions, err := set.read(ctx, session, side.table, side.column, condition, after, through, slices.Collect(maps.Keys(names)))
-			if err != nil {
-				return page, err
-			}
-			if len(revisions) == changesPerPage {
-				through = revisions[changesPerPage-1]
+			found[i] = set.queueRead(session, side.table, side.column, condition, after, through, slices.Collect(maps.Keys(names)))
+		}
+		if err := session.sendQueued(ctx); err != nil {
+			return page, err
+		}
+		for _, revisions := range found {
+			if len(*revisions) == changesPerPage {
+				through = min(through, (*revisions)[changesPerPage-1])
 			}
 		}
 		return set.page(ctx, session, through, names)
@@ -146,9 +152,10 @@ func (s *Store) History(ctx context.Context, key storage.Key, limit int) (histor
 				// On Citus, the newest of these may have ended after the head.
 				condition, args = condition+" AND o.rev_to + 0 > $5 AND o.rev + 0 <= $6 ORDER BY o.rev_to DESC LIMIT $7", append(args, head.Oldest, head.Revision, limit+1)
 			}
-			if _, err := set.read(ctx, session, side.table, side.column, condition, args...); err != nil {
-				return err
-			}
+			set.queueRead(session, side.table, side.column, condition, args...)
+		}
+		if err := session.sendQueued(ctx); err != nil {
+			return err
 		}
 		changes := set.through(head.Revision)
 		slices.Reverse(changes)
@@ -161,9 +168,9 @@ func (s *Store) History(ctx context.Context, key storage.Key, limit int) (histor
 	return history, s.wrapError(ctx, "read the history of "+describeKey(key), err)
 }
 
-// loadChanges returns as many of the changes, with their objects, as fit the budget.
+// loadChanges returns as many of the changes, with their objects, as fit the budget. It ends the read.
 func loadChanges(ctx context.Context, s *session, changes []*change, names map[int64]schema.GroupVersionResource) ([]storage.Change, error) {
-	return loadChangesBy(func(rows []*row) error { return readContent(ctx, s, rows) }, changes, names)
+	return loadChangesBy(func(rows []*row) error { return readContent(ctx, s, rows, true) }, changes, names)
 }
 
 // loadChangesBy is loadChanges with another way to give rows their content.

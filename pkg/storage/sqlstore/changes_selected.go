@@ -181,9 +181,10 @@ func (s *Store) SelectedChanges(ctx context.Context, after int64, sources []stor
 			if session.distributed && selection.confined {
 				condition += " AND " + p.oneOf("o.cluster", selection.clusters)
 			}
-			if _, err := set.read(ctx, session, side.table, side.column, condition, p.values...); err != nil {
-				return page, err
-			}
+			set.queueRead(session, side.table, side.column, condition, p.values...)
+		}
+		if err := session.sendQueued(ctx); err != nil {
+			return page, err
 		}
 		return set.page(ctx, session, through, resourcesOf(sources))
 	})

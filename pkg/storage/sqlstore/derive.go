@@ -54,7 +54,7 @@ func (s *Store) deriving(ctx context.Context, work func(*session) error) error {
 func eachBody(ctx context.Context, s *session, rows []*row, visit func(r *row, body []byte)) error {
 	for len(rows) > 0 {
 		step := withinBytes(rows, bodyBudget)
-		bodies, err := readBodies(ctx, s, slices.DeleteFunc(slices.Clone(step), func(r *row) bool { return r.content != nil }))
+		bodies, err := readBodies(ctx, s, slices.DeleteFunc(slices.Clone(step), func(r *row) bool { return r.content != nil }), false)
 		if err != nil {
 			return err
 		}

@@ -37,6 +37,8 @@ type engine interface {
 	// queueWriteLock has it share the write lock and lock some streams or, if those are nil, hold
 	// that lock alone. asked is given the time before it waits.
 	queueWriteLock(s *session, streams []int64, sharesStreams bool, asked *time.Time)
+	// keepPlans lets the statements that follow in a transaction use the plans that they had before.
+	keepPlans(s *session)
 	// singleWriter says that any write transaction shuts out all others.
 	singleWriter() bool
 	// forUpdate is the clause that locks a table's rows in a SELECT until commit.

@@ -21,6 +21,8 @@ type statement struct {
 	warned *bool
 	// fromORM says that the query and args are already in the engine's own form.
 	fromORM bool
+	// prepared says that it comes often, and that the plan it had before will do.
+	prepared bool
 
 	// One of these may be set in place of query.
 	lookup    *lookup
@@ -54,17 +56,18 @@ type insertion struct {
 
 // queue has a statement run with the next round trip.
 func (s *session) queue(query string, args ...any) {
-	s.queued = append(s.queued, statement{query: query, args: args})
+	s.queued = append(s.queued, statement{query: query, args: args, prepared: s.keepsPlans || len(args) == 0})
 }
 
 // queueQuery is queue for a statement that returns rows.
 func (s *session) queueQuery(query string, args []any, each func(scanner) error) {
-	s.queued = append(s.queued, statement{query: query, args: args, each: each})
+	s.queued = append(s.queued, statement{query: query, args: args, each: each, prepared: s.keepsPlans})
 }
 
 func (s *session) queueLookup(table, columns string, key []keyColumn, each func(scanner) error) {
 	if key[0].len() > 0 {
-		s.queued = append(s.queued, statement{lookup: &lookup{table, columns, key, s.distributed && (table == "objects" || table == "superseded_copies")}, each: each})
+		distributed := s.distributed && (table == "objects" || table == "superseded_copies")
+		s.queued = append(s.queued, statement{lookup: &lookup{table, columns, key, distributed}, each: each, prepared: s.keepsPlans})
 	}
 }
 
@@ -114,7 +117,7 @@ func (c queueingConn) ExecContext(_ context.Context, query string, args ...any) 
 			return nil, err
 		}
 	}
-	c.session.queued = append(c.session.queued, statement{query: query, args: values, fromORM: true})
+	c.session.queued = append(c.session.queued, statement{query: query, args: values, fromORM: true, prepared: c.session.keepsPlans})
 	return driver.RowsAffected(0), nil
 }
 

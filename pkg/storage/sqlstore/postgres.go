@@ -25,7 +25,7 @@ import (
 // writerName starts the application_name of a transaction that writes under leases.
 const writerName = "kcpedia writer "
 
-// postgres keeps no state in a server session, neither settings nor prepared
+// postgres relies on no state in a server session, neither settings nor prepared
 // statements nor locks, so that it works through a pooler in transaction mode.
 type postgres struct {
 	db           *sql.DB
@@ -163,7 +163,7 @@ func (*postgres) commit(ctx context.Context, s *session, revised bool, ended *ti
 }
 
 func readClock(now *time.Time) statement {
-	return statement{query: "SELECT clock_timestamp()", each: func(found scanner) error { return found.Scan(now) }}
+	return statement{query: "SELECT clock_timestamp()", prepared: true, each: func(found scanner) error { return found.Scan(now) }}
 }
 
 // errCannotListen means that the server is a standby, which refuses LISTEN, or a

@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/kcpedia/kcpedia/internal/health"
@@ -25,7 +26,7 @@ func excludesHealthy(filter storage.Filter) bool {
 }
 
 // hints are conditions that a filter implies and an index of the objects table
-// can answer. They narrow a search down; the filter still decides.
+// can answer. They narrow a search down; the filter still decides which rows are served.
 type hints struct {
 	// terms holds sets of index terms. A row has one of each set.
 	terms [][]int64
@@ -46,7 +47,7 @@ func newHints(source storage.Source) (h hints) {
 		h.terms = append(h.terms, terms)
 	}
 	for _, requirement := range filter.Labels {
-		if operator := requirement.Operator(); operator == selection.Equals || operator == selection.DoubleEquals || operator == selection.In {
+		if hasTerms(requirement) {
 			addTerms(termLabel, requirement.Key(), requirement.ValuesUnsorted()...)
 		}
 	}
@@ -79,6 +80,24 @@ func newHints(source storage.Source) (h hints) {
 		h.fixed = append(h.fixed, useAgeIndex)
 	}
 	return h
+}
+
+// hasTerms says that the index of terms finds the rows that meet a requirement.
+func hasTerms(requirement labels.Requirement) bool {
+	operator := requirement.Operator()
+	return operator == selection.Equals || operator == selection.DoubleEquals || operator == selection.In
+}
+
+// forCounting returns the plan without the tests of labels that its terms have made, since reading
+// each row's labels is half of a count's time. A term is 63 bits of SHA-256, so no other label has
+// it by chance, and whoever could forge one could as well set the label. History has no terms.
+func (plan *sourcePlan) forCounting() *sourcePlan {
+	if len(plan.hints.terms) == 0 || plan.candidates != nil || plan.q.revision != plan.q.head {
+		return plan
+	}
+	counting := *plan
+	counting.Filter.Labels = slices.DeleteFunc(slices.Clone(plan.Filter.Labels), hasTerms)
+	return &counting
 }
 
 // onRow says that there is a hint which needs no optional index.

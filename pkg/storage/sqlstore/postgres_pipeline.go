@@ -20,8 +20,8 @@ import (
 )
 
 // pgx's batches cannot hold a COPY, and each of its COPYs costs a round trip. So
-// a pipeline is written here from pgx's messages. Its statements are unnamed and
-// it has one Sync, at the end, which is all that a pooler needs.
+// a pipeline is written here from pgx's messages. It has one Sync, at the end, and
+// through a pooler its statements are unnamed, which is all that a pooler needs.
 
 // copyChunk is how much of a COPY is sent at once, so that Postgres works while the rest is encoded.
 const copyChunk = 128 << 10
@@ -79,7 +79,7 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 		if pooled {
 			began.of = lastCopy
 		}
-		socket := conn.PgConn().Conn()
+		socket, prepared := conn.PgConn().Conn(), preparedOn(conn.PgConn())
 		// Closing the socket fails the next read, on which pgx has the server cancel the statement.
 		stopWatching := context.AfterFunc(ctx, func() { socket.Close() })
 		// Results are read meanwhile, or each side could wait for the other to read.
@@ -88,6 +88,7 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 			out, _ := messageWriters.Get().(*messageWriter)
 			defer messageWriters.Put(out)
 			out.socket.Reset(socket)
+			out.prepared = prepared
 			err := out.writeAll(statements, began)
 			if out.socket.Flush() != nil {
 				socket.Close()
@@ -98,7 +99,10 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 		if broken != nil {
 			socket.Close()
 		}
-		failure = cmp.Or(<-invalid, failure)
+		if failure = cmp.Or(<-invalid, failure); failure != nil {
+			// What follows a failure has not been prepared. Each is prepared again when it is next sent.
+			clear(prepared)
+		}
 		if !stopWatching() || broken != nil {
 			return fmt.Errorf("%w: %w", driver.ErrBadConn, cmp.Or(ctx.Err(), failure, broken))
 		}
@@ -218,6 +222,8 @@ func (r *resultRow) scanPlain(i int, target any) bool {
 type messageWriter struct {
 	socket *bufio.Writer
 	types  *pgtype.Map
+	// prepared is the connection's, or nil.
+	prepared preparedStatements
 	// chunk is for the rows of a COPY.
 	chunk []byte
 }
@@ -229,14 +235,20 @@ var messageWriters = sync.Pool{New: func() any {
 
 // writeAll stops at a value that cannot be encoded, and returns why. Nothing after it is run.
 func (w *messageWriter) writeAll(statements []statement, began copyStart) (err error) {
+	if len(w.prepared) > maxPrepared {
+		for _, name := range w.prepared {
+			err = cmp.Or(err, w.write(&pgproto3.Close{ObjectType: 'S', Name: name}))
+		}
+		clear(w.prepared)
+	}
 	for i := 0; i < len(statements) && err == nil; i++ {
 		switch s := statements[i]; {
 		case s.insertion != nil:
 			err = w.writeInsertion(s.insertion, began)
 		case s.lookup != nil:
-			err = w.writeLookup(s.lookup)
+			err = w.writeLookup(s.lookup, s.prepared)
 		default:
-			err = w.writeStatement(s.query, s.args)
+			err = w.writeStatement(s.query, s.args, s.prepared)
 		}
 	}
 	return cmp.Or(err, w.write(&pgproto3.Sync{}))
@@ -253,22 +265,33 @@ func (w *messageWriter) write(messages ...pgproto3.FrontendMessage) error {
 	return nil
 }
 
-func (w *messageWriter) writeStatement(query string, args []any) error {
+func (w *messageWriter) writeStatement(query string, args []any, prepared bool) error {
 	var params pgx.ExtendedQueryBuilder
 	if err := params.Build(w.types, nil, args); err != nil {
 		return err
 	}
-	return w.writeBound(query, pgtype.TextFormatCode, params.ParamValues)
+	return w.writeBound(query, pgtype.TextFormatCode, params.ParamValues, prepared)
 }
 
-func (w *messageWriter) writeBound(query string, format int16, params [][]byte) error {
-	return w.write(&pgproto3.Parse{Query: query},
-		&pgproto3.Bind{ParameterFormatCodes: []int16{format}, Parameters: params, ResultFormatCodes: []int16{pgtype.BinaryFormatCode}},
-		&pgproto3.Describe{ObjectType: 'P'}, &pgproto3.Execute{})
+func (w *messageWriter) writeBound(query string, format int16, params [][]byte, prepared bool) (err error) {
+	name, known := "", false
+	if prepared && w.prepared != nil {
+		name, known = w.prepared.nameOf(query)
+	}
+	if !known && name != "" {
+		// The server may still have it from before a failure. If not, this is no error.
+		err = w.write(&pgproto3.Close{ObjectType: 'S', Name: name})
+	}
+	if !known {
+		err = cmp.Or(err, w.write(&pgproto3.Parse{Name: name, Query: query}))
+	}
+	return cmp.Or(err, w.write(
+		&pgproto3.Bind{PreparedStatement: name, ParameterFormatCodes: []int16{format}, Parameters: params, ResultFormatCodes: []int16{pgtype.BinaryFormatCode}},
+		&pgproto3.Describe{ObjectType: 'P'}, &pgproto3.Execute{}))
 }
 
 func (w *messageWriter) writeInsertion(rows *insertion, began copyStart) error {
-	err := w.writeStatement("COPY kcpedia_store."+rows.table+" ("+strings.Join(rows.columns, ", ")+") FROM STDIN BINARY", nil)
+	err := w.writeStatement("COPY kcpedia_store."+rows.table+" ("+strings.Join(rows.columns, ", ")+") FROM STDIN BINARY", nil, false)
 	if err != nil {
 		return err
 	}

@@ -134,6 +134,13 @@ func (plan *sourcePlan) shouldWalk(ctx context.Context, s *session, limit int) (
 	return matched >= 2 && (!narrow || matched/tried >= math.Sqrt(float64(limit)/(2*max(total, 1)))), nil
 }
 
+// isPlainWalk says that a page is the next entries of one index, with nothing to test.
+func (plan *sourcePlan) isPlainWalk() bool {
+	q := plan.q
+	oneRange := len(q.order) == 0 && len(plan.clusters) <= 1 || q.after == nil && !plan.confined
+	return plan.walks && oneRange && !plan.sharing && !q.distributed && q.revision == q.head && len(plan.compile(&params{}).conditions) == 0
+}
+
 // probe returns the first rows of a walk as o, and what holds for those that meet a condition.
 func (s *sourceSQL) probe(condition string) (rows, matches string) {
 	selected, joins, limit := selectSorted(s.sorts), "", strconv.Itoa(probeRows)
@@ -166,6 +173,9 @@ func (e *postgres) find(ctx context.Context, s *session, q search, limit int) ([
 		}
 		plan.sharePage(limit)
 		q.endsRead = q.endsRead && !plan.sharing
+	}
+	if q.endsRead && len(plans) == 1 && plans[0].isPlainWalk() {
+		e.keepPlans(s)
 	}
 	for {
 		rows, err := readPage(ctx, s, plans, limit, q.endsRead)
@@ -208,13 +218,11 @@ func (e *postgres) countRows(ctx context.Context, s *session, q search) (count i
 	p := &params{}
 	counts := make([]string, len(plans))
 	for i, plan := range plans {
-		source := plan.compile(p)
+		source := plan.forCounting().compile(p)
 		if counts[i] = source.all("SELECT count(*) AS n", ""); !q.distributed {
 			counts[i] = source.forEachKind(counts[i])
 		}
 	}
-	// Parallel workers start in the time that some 10,000 rows take to count, which the planner prices at about this.
-	s.queue("SET LOCAL parallel_setup_cost = 200")
 	err = s.queryLast(ctx, q.endsRead, "SELECT sum(n)::bigint FROM ("+unionAll(counts)+") counts", p.values,
 		func(found scanner) error { return found.Scan(&count) })
 	return count, err
@@ -233,7 +241,7 @@ func (e *postgres) groups(ctx context.Context, s *session, q search, by storage.
 	p := &params{}
 	keys := make([]string, len(plans))
 	for i, plan := range plans {
-		source := plan.compile(p)
+		source := plan.forCounting().compile(p)
 		key, joins := source.groupKey(by)
 		if selected := "SELECT (" + key + `) COLLATE "C" AS key`; q.distributed {
 			keys[i] = source.groupsOnCitus(selected, joins)

@@ -143,8 +143,12 @@ func (q *requestQueue) remove(r *request) (found bool) {
 func (q *requestQueue) worthPausing(committed []*request) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	large := func(r *request) bool { return r.bulk || r.prepare != nil || r.rows > rowsPerCommit/20 }
-	return len(committed)+len(q.waiting) > 1 && !slices.ContainsFunc(committed, large) && !slices.ContainsFunc(q.waiting, large)
+	return len(committed)+len(q.waiting) > 1 && allSmall(committed) && allSmall(q.waiting)
+}
+
+// allSmall reports whether each request is a report or a few events.
+func allSmall(requests []*request) bool {
+	return !slices.ContainsFunc(requests, func(r *request) bool { return r.bulk || r.prepare != nil || r.rows > rowsPerCommit/20 })
 }
 
 // next returns the requests for one commit, the urgent ones first. While both kinds

@@ -42,12 +42,16 @@ type bounds struct {
 func (s *Store) read(ctx context.Context, revision int64, work func(*session, bounds) error, resources ...schema.GroupVersionResource) error {
 	err := s.transaction(ctx, func(session *session) error {
 		s.engine.queueBeginRead(session)
+		var lost error
+		if revision != 0 {
+			queueGapCheck(session, revision, &lost)
+		}
 		head, err := s.readHead(ctx, session)
 		if err == nil {
 			err = s.checkDistributed(session, head.distributed)
 		}
 		if err == nil {
-			err = head.check(ctx, session, revision, resources...)
+			err = cmp.Or(head.checkKept(ctx, session, revision, resources), lost)
 		}
 		if err != nil {
 			return err
@@ -88,14 +92,14 @@ func (s *Store) readReached(ctx context.Context, revision int64, work func(*sess
 
 func (s *Store) queueHead(session *session, head *bounds) {
 	const query = "SELECT format, epoch, revision, oldest, catalog, watchable_from, coalesce(earliest, oldest), rewritten, distributed FROM kcpedia_store.state"
-	session.queueQuery(query, nil, func(found scanner) error {
+	session.queued = append(session.queued, statement{query: query, prepared: true, each: func(found scanner) error {
 		err := found.Scan(&head.format, &head.epoch, &head.Revision, &head.Oldest, &head.Catalog, &head.watchableFrom, &head.earliest, &head.rewritten, &head.distributed)
 		if err == nil {
 			s.newestSeen.Store(head.Revision)
 			s.distributed.Store(head.distributed)
 		}
 		return err
-	})
+	}})
 }
 
 func (s *Store) readHead(ctx context.Context, session *session) (head bounds, err error) {
@@ -146,10 +150,11 @@ func (head bounds) checkKept(ctx context.Context, session *session, revision int
 
 // queueGapCheck has the next round trip set lost if a revision is in a gap.
 func queueGapCheck(session *session, revision int64, lost *error) {
-	session.queueQuery("SELECT 1 FROM kcpedia_store.gaps WHERE first_rev <= $1 AND last_rev >= $1", []any{revision}, func(scanner) error {
+	const query = "SELECT 1 FROM kcpedia_store.gaps WHERE first_rev <= $1 AND last_rev >= $1"
+	session.queued = append(session.queued, statement{query: query, args: []any{revision}, prepared: true, each: func(scanner) error {
 		*lost = fmt.Errorf("revision %d is %w: it was lost when the database failed over or was restored", revision, storage.ErrExpired)
 		return nil
-	})
+	}})
 }
 
 func (s *Store) checkFormat(format int64) error {

@@ -115,7 +115,7 @@ func (p *rulePass) readPage(ctx context.Context, table, condition string, args [
 			return found.Scan(append(r.all(), &r.revTo)...)
 		})
 		if rows = rows[:withinBudget(rows, rowSize, bodyBudget)]; err == nil {
-			bodies, err = readBodies(ctx, session, rows)
+			bodies, err = readBodies(ctx, session, rows, false)
 		}
 		return err
 	})

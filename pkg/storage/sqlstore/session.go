@@ -22,6 +22,8 @@ type session struct {
 	queued []statement
 	// queueORM has gorm's writes wait for it too.
 	queueORM bool
+	// keepsPlans says that what is queued may stay prepared.
+	keepsPlans bool
 	// finished says that the transaction is over.
 	finished bool
 	// distributed says that it works on Citus. placements is set there during a read.

@@ -77,6 +77,7 @@ func sqliteORM() (*gorm.DB, error) {
 
 func (*sqlite) dialect() goose.Dialect                            { return goose.DialectSQLite3 }
 func (*sqlite) awaitClosed()                                      {}
+func (*sqlite) keepPlans(*session)                                {}
 func (*sqlite) singleWriter() bool                                { return true }
 func (*sqlite) forUpdate(string) string                           { return "" }
 func (*sqlite) indexed() bool                                     { return false }

@@ -123,6 +123,9 @@ func (w *writeTx) carryOut(ctx context.Context, group []*request) error {
 			return w.run(ctx, "COMMIT")
 		}
 	}
+	if !w.alone() && !w.distributed && allSmall(group) {
+		w.store.engine.keepPlans(w.session)
+	}
 	if err := w.lock(ctx, group); err != nil {
 		return err
 	}
