@@ -59,7 +59,9 @@ func (s *Server) route(operations http.Handler) http.Handler {
 // serveMount returns an error only if it has written nothing.
 func (s *Server) serveMount(w http.ResponseWriter, r *http.Request, caller user.Info) error {
 	ctx, parsed := r.Context(), requestOf(r)
-	audit.AddAuditAnnotation(ctx, auditScopeKey, parsed.mount.scope)
+	if s.Generic.AuditBackend != nil {
+		audit.AddAuditAnnotation(ctx, auditScopeKey, parsed.mount.scope)
+	}
 
 	// The host takes a refusal of its discovery for an outage of the APIService.
 	if parsed.api.Verb != "" || !s.published(parsed) {

@@ -39,6 +39,7 @@ type watcher struct {
 	rewrite *rewrite
 }
 
+// startWatch has the caller's rights checked again until ctx ends, which it does with the watch.
 func (a *authorized) startWatch(ctx context.Context, plan feed.Request, terms watchTerms) (*watcher, error) {
 	resumed := plan.Revision
 	if plan.InitialEvents {
@@ -75,7 +76,6 @@ func (a *authorized) startWatch(ctx context.Context, plan feed.Request, terms wa
 		_ = a.directory.CatchUp(ctx)
 	}
 
-	ctx, cancel := context.WithCancel(ctx)
 	endOn := func(err error) {
 		if err != nil {
 			source.End(err)
@@ -90,10 +90,7 @@ func (a *authorized) startWatch(ctx context.Context, plan feed.Request, terms wa
 	}
 	guard := &watchGuard{authorized: a, terms: terms, source: source}
 	a.guards.add(guard)
-	return &watcher{source: source, hold: hold, stop: func() {
-		cancel()
-		a.guards.remove(guard)
-	}}, nil
+	return &watcher{source: source, hold: hold, stop: func() { a.guards.remove(guard) }}, nil
 }
 
 // checkSameWorkspace refuses to resume in a workspace that has taken another's

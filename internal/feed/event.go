@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/kcpedia/kcpedia/internal/aside"
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -44,7 +45,9 @@ func (s *sharedObject) Encoded(format string, encode func(*storage.Object) ([]by
 			return known.data, nil
 		}
 	}
-	data, err := encode(s.Object)
+	var data []byte
+	var err error
+	aside.Run(func() { data, err = encode(s.Object) })
 	if err == nil {
 		s.encodings = append(s.encodings, encoding{format, data})
 	}

@@ -13,7 +13,7 @@ const (
 	// times what a write to a client takes, which hardly depends on how many events it holds.
 	wakeCost = 400 * time.Microsecond
 	// A shorter pause than minPause is left out, and maxPause bounds the delay that one adds.
-	minPause, maxPause = 2 * time.Millisecond, 25 * time.Millisecond
+	minPause, maxPause = 2 * time.Millisecond, 10 * time.Millisecond
 )
 
 // pause puts off the next read after one that has woken a crowd. Changes gather meanwhile,

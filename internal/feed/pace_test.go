@@ -22,7 +22,7 @@ type notified struct {
 func (n notified) Wakeups(context.Context) <-chan struct{} { return n.wakeups }
 
 func TestChangesGatherBrieflyForACrowdAndNotForAFew(t *testing.T) {
-	for watchers, want := range map[int]time.Duration{2: 0, 100 * runtime.GOMAXPROCS(0): 25 * time.Millisecond} {
+	for watchers, want := range map[int]time.Duration{2: 0, 100 * runtime.GOMAXPROCS(0): 10 * time.Millisecond} {
 		t.Run(fmt.Sprint(watchers), func(t *testing.T) {
 			simulated.Run(t, func(t *testing.T) {
 				store := storagetest.NewSQLite(t)

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/kcpedia/kcpedia/internal/aside"
 	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -110,10 +110,7 @@ func (w *Watcher) Next(ctx context.Context) ([]kubeapiserver.Event, error) {
 		case work.err != nil:
 			return nil, work.err
 		case work.readThrough != 0:
-			// A query needs a large stack, which this goroutine would keep for as long as the watch lasts.
-			var reading sync.WaitGroup
-			reading.Go(func() { w.catchUp(ctx, work.readAfter, work.readThrough) })
-			reading.Wait()
+			aside.Run(func() { w.catchUp(ctx, work.readAfter, work.readThrough) })
 			continue
 		}
 		select {

@@ -68,10 +68,26 @@ func (e *encoder) appendItem(dst []byte, object *storage.Object, b *buffers) ([]
 		return e.appendPartial(dst, metadataOf(b.object)), nil
 	}
 
+	convertor := e.storage.details.Load().table
+	if e.Projection != nil || e.storage.resource.Verbatim || !convertor.KnowsAges() {
+		return e.appendRow(dst, object, convertor, b)
+	}
+	cache, key, start := &e.storage.manager.rows, e.rowKey(object, convertor), len(dst)
+	if row, held := cache.get(key, object.Body); held {
+		return row.Append(dst), nil
+	}
+	dst, err := e.appendRow(dst, object, convertor, b)
+	if err == nil {
+		cache.offer(key, object.Body, &b.row, dst, start)
+	}
+	return dst, err
+}
+
+func (e *encoder) appendRow(dst []byte, object *storage.Object, convertor *table.Convertor, b *buffers) ([]byte, error) {
 	b.object = e.appendWhole(b.object[:0], object)
 	b.row.Reset(b.object, object.Path)
 	b.row.Raw = e.format.raw
-	dst, err := e.storage.details.Load().table.AppendCells(append(dst, `{"cells":`...), &b.row, e.WorkspaceColumn)
+	dst, err := convertor.AppendCells(append(dst, `{"cells":`...), &b.row, e.WorkspaceColumn)
 	if err != nil {
 		return dst, objectError("print", object, err)
 	}

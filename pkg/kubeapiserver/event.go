@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/kcpedia/kcpedia/internal/aside"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -53,7 +54,10 @@ func (s *sharedEvent) CacheEncode(id runtime.Identifier, encode func(runtime.Obj
 func (s *sharedEvent) encode(id runtime.Identifier, encode func(runtime.Object, io.Writer) error) ([]byte, error) {
 	s.handlerEncode = encode
 	if s.event.Type == watch.Bookmark {
-		return s.toBytes(s.decode())
+		var data []byte
+		var err error
+		aside.Run(func() { data, err = s.toBytes(s.decode()) })
+		return data, err
 	}
 	if id != s.identifier {
 		s.identifier, s.key = id, unique.Make(s.presentation+string(id))

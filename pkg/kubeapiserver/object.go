@@ -1,6 +1,7 @@
 package kubeapiserver
 
 import (
+	"bytes"
 	"context"
 	stdjson "encoding/json"
 	"fmt"
@@ -48,8 +49,11 @@ func (o *jsonObject) MarshalJSON() ([]byte, error) {
 	}), nil
 }
 
+// servedGrowth is room for what serving usually adds to a body: its revision and its path.
+const servedGrowth = 128
+
 func (e *encoder) decodeStored(stored *storage.Object) (runtime.Object, error) {
-	undecoded := &jsonObject{text: e.appendObject(nil, stored), workspace: stored.Path}
+	undecoded := &jsonObject{text: e.appendObject(make([]byte, 0, len(stored.Body)+servedGrowth), stored), workspace: stored.Path}
 	if e.Projection != nil && e.format.shape == shapeTable {
 		undecoded.whole = e.appendWhole(nil, stored)
 	}
@@ -153,8 +157,20 @@ func (storedVersionSerializer) EncoderForVersion(encoder runtime.Encoder, _ runt
 type exactEncoder struct{ runtime.Encoder }
 
 func (e exactEncoder) Encode(object runtime.Object, w io.Writer) error {
-	if exact, ok := object.(*jsonObject); ok && exact.format.media == mediaJSON && !exact.format.pretty {
+	// A watch would keep the buffer that a write to it fills, which is as large as its largest event.
+	spliced, isWatch := w.(runtime.Splice)
+	exact, _ := object.(*jsonObject)
+	switch asStored := exact != nil && exact.format.media == mediaJSON && !exact.format.pretty; {
+	case asStored && isWatch:
+		spliced.Splice(append(exact.text, '\n'))
+		return nil
+	case asStored:
 		_, err := w.Write(append(exact.text, '\n'))
+		return err
+	case isWatch:
+		var buffer bytes.Buffer
+		err := e.Encoder.Encode(object, &buffer)
+		spliced.Splice(buffer.Bytes())
 		return err
 	}
 	return e.Encoder.Encode(object, w)

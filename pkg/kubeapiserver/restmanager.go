@@ -29,6 +29,7 @@ type RESTManager struct {
 	storages     sync.Map // storageKey to *Storage
 	built        atomic.Int64
 	versions     sync.Map // versionKey to *versionSpec
+	rows         rowCache
 }
 
 type storageKey struct {

@@ -81,18 +81,15 @@ func (s *Storage) serve(out *response, request Request, x *exchange) (err error)
 
 // serveWatch reports its own failure, which may come after it has returned.
 func (s *Storage) serveWatch(ctx context.Context, out *response, request Request, x *exchange) {
-	timeout := cmp.Or(request.Timeout, minWatchTimeout+rand.N(minWatchTimeout))
-	lifetime, cancel := context.WithTimeout(ctx, timeout)
-	x.lifetime = lifetime
+	x.timeout = cmp.Or(request.Timeout, minWatchTimeout+rand.N(minWatchTimeout))
 	var w http.ResponseWriter = &out.client
 	if !wsstream.IsWebSocketRequest(out.request) {
 		x.flushing = &runWriter{client: &out.client}
 		w = x.flushing
 	}
 	// The handler's own timeout comes later, so that a watcher can send a last bookmark.
-	handlers.ListResource(s, s, &s.scope, true, timeout+s.manager.writeTimeout)(w, forHandler(ctx, out.request, request))
+	handlers.ListResource(s, s, &s.scope, true, x.timeout+s.manager.writeTimeout)(w, forHandler(ctx, out.request, request))
 	finish := func() {
-		cancel()
 		if x.flushing != nil {
 			x.flushing.writeRun()
 		}

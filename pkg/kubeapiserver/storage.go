@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/internalversion"
@@ -86,8 +87,8 @@ type exchange struct {
 	definitions Definitions
 	// format is zero unless [Storage.Serve] has negotiated one.
 	format format
-	// lifetime, unless nil, ends a watch before its context does.
-	lifetime context.Context
+	// timeout, unless 0, ends a watch before its context does.
+	timeout time.Duration
 	// flushing is the client of a watch, if the handler will flush it.
 	flushing *runWriter
 }

@@ -1,7 +1,6 @@
 package kubeapiserver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +51,11 @@ func (s *Storage) Watch(ctx context.Context, _ *internalversion.ListOptions) (wa
 	if e.format.shape == shapeTable {
 		w.shared.presentation += s.details.Load().table.ID()
 	}
-	w.reading, w.stopReading = context.WithCancel(cmp.Or(e.lifetime, ctx))
+	if e.timeout != 0 {
+		w.reading, w.stopReading = context.WithTimeout(ctx, e.timeout)
+	} else {
+		w.reading, w.stopReading = context.WithCancel(ctx)
+	}
 	if w.source, err = e.reader.Watch(w.reading); err != nil {
 		w.stopReading()
 		return nil, statusError(ctx, err)

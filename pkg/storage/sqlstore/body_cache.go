@@ -3,11 +3,13 @@ package sqlstore
 import (
 	"context"
 	"sync"
+
+	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
 const (
-	// cacheBytes bounds the cache, in which a body takes its capacity and entryBytes.
-	cacheBytes, entryBytes = 40 << 20, 64
+	// cacheBytes bounds the cache, in which a body takes its capacity and entryBytes, and its object about objectBytes.
+	cacheBytes, entryBytes, objectBytes = 40 << 20, 64, 384
 	// rememberedMisses is how many bodies are remembered as having been read once.
 	rememberedMisses = 1 << 16
 )
@@ -16,7 +18,8 @@ const (
 // database only its search. It holds no answers: every list asks the database for its rows.
 //
 // Nothing has to be invalidated. A body changes only to lose a field that a rule drops,
-// and its rows then have another size.
+// and its rows then have another size. A body of a first page also has its object, which
+// stays the same for as long as its revision is the object's newest.
 //
 // A body gets in when it is read for the second time, which keeps out a list that passes
 // over the whole fleet. Room is made at random, so a hit writes nothing.
@@ -24,13 +27,26 @@ type bodyCache struct {
 	mu sync.RWMutex
 	// epoch is the database's. One that is restored while its clock is behind can use an ID again.
 	epoch  string
-	bodies map[int64][]byte
+	bodies map[int64]cachedBody
 	bytes  int
 	// missed holds each ID at its remainder, until another takes the place.
 	missed [rememberedMisses]int64
 }
 
-// fill gives each row its content if that is cached, and returns the other rows.
+type cachedBody struct {
+	content []byte
+	// object may be nil.
+	object *storage.Object
+}
+
+func (b cachedBody) bytes() int {
+	if b.object == nil {
+		return cap(b.content) + entryBytes
+	}
+	return cap(b.content) + entryBytes + objectBytes + len(b.object.Path) + len(b.object.Name)
+}
+
+// fill gives each row its content, or a brief one its object, if that is cached, and returns the other rows.
 func (c *bodyCache) fill(epoch string, rows []*row) (missing []*row) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -38,9 +54,14 @@ func (c *bodyCache) fill(epoch string, rows []*row) (missing []*row) {
 		return rows
 	}
 	for _, r := range rows {
-		if body := c.bodies[r.body]; body != nil && len(body) == int(r.size) {
-			r.content = body
-		} else {
+		switch body, held := c.bodies[r.body]; {
+		case !held || len(body.content) != int(r.size):
+			missing = append(missing, r)
+		case !r.brief:
+			r.content = body.content
+		case body.object != nil && body.object.Revision == r.rev:
+			r.whole = body.object
+		default:
 			missing = append(missing, r)
 		}
 	}
@@ -60,14 +81,15 @@ func (c *bodyCache) offer(epoch string, rows []*row) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if epoch != c.epoch || c.bodies == nil {
-		c.epoch, c.bodies, c.bytes = epoch, map[int64][]byte{}, 0
+		c.epoch, c.bodies, c.bytes = epoch, map[int64]cachedBody{}, 0
 	}
 	for _, r := range rows {
 		missed := &c.missed[r.body%rememberedMisses]
 		if *missed == r.body && len(r.content) <= bodyBudget {
+			body := cachedBody{r.content, r.whole}
 			c.remove(r.body)
-			c.bodies[r.body] = r.content
-			c.bytes += cap(r.content) + entryBytes
+			c.bodies[r.body] = body
+			c.bytes += body.bytes()
 		}
 		*missed = r.body
 	}
@@ -81,7 +103,7 @@ func (c *bodyCache) offer(epoch string, rows []*row) {
 
 func (c *bodyCache) remove(id int64) {
 	if body, held := c.bodies[id]; held {
-		c.bytes -= cap(body) + entryBytes
+		c.bytes -= body.bytes()
 		delete(c.bodies, id)
 	}
 }

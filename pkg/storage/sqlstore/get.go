@@ -44,9 +44,11 @@ func (s *Store) Get(ctx context.Context, key storage.Key) (*storage.Object, erro
 		if s.engine.indexed() {
 			query = "SELECT * FROM kcpedia_store.get_object($1, $2, $3, $4)"
 		}
-		err = s.connected(ctx, func(session *session) (err error) {
-			found, err = session.one(ctx, query, args, r.served(&r.content)...)
-			return err
+		err = s.connected(ctx, func(session *session) error {
+			return session.sendQueued(ctx, statement{query: query, args: args, prepared: true, each: func(stored scanner) error {
+				found = true
+				return stored.Scan(r.served(&r.content)...)
+			}})
 		})
 		// Citus refuses that query, and the database may have been distributed since it was last read.
 		if _, refused := errors.AsType[*pgconn.PgError](err); refused && s.Ping(ctx) == nil && s.distributed.Load() {

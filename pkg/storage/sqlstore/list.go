@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -54,60 +57,99 @@ func (s *Store) List(ctx context.Context, query storage.Query, yield func(*stora
 	openLists.Add(1)
 	defer openLists.Add(-1)
 
-	for done := int64(0); ; {
-		wanted := int64(passRows())
-		if len(l.order) > 0 && l.order[0].By != storage.SortByRevision {
-			wanted *= sortedPassFactor
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	for found := l.findPass(ctx, query, 0); ; {
+		if found.err != nil {
+			return storage.Page{}, s.wrapError(ctx, "list", found.err)
 		}
-		last := query.Limit > 0 && query.Limit-done <= wanted
-		if last {
-			wanted = query.Limit - done
+		var next *pass
+		following := *l
+		if found.more && !found.last && following.skip(found.rows) {
+			ahead.Go(func() { next = following.findPass(ctx, query, found.through) })
 		}
-		rows, total, err := l.findPass(ctx, wanted, done == 0, last && query.CountRemaining)
-		if err != nil {
-			return storage.Page{}, s.wrapError(ctx, "list", err)
-		}
-		more := int64(len(rows)) > wanted
-		rows = rows[:min(int(wanted), len(rows))]
-		l.oneStep = done == 0 && (last || !more) && withinBudget(rows, rowSize, bodyBudget) == len(rows)
+		// Rows that yieldPass lets go of must not stay alive here.
+		rows := found.rows
+		found.rows = nil
 		if err := l.yieldPass(ctx, rows); err != nil {
 			return storage.Page{}, err
 		}
-		if !more {
+		switch ahead.Wait(); {
+		case !found.more:
 			return storage.Page{Revision: l.revision}, nil
+		case found.last:
+			return storage.Page{Revision: l.revision, Next: l.after, Remaining: found.remaining}, nil
+		case next != nil:
+			found, *l = next, following
+		default:
+			found = l.findPass(ctx, query, found.through)
 		}
-		if last {
-			return storage.Page{Revision: l.revision, Next: l.after, Remaining: max(total-wanted, 0)}, nil
-		}
-		done += wanted
 	}
 }
 
-// findPass returns the next rows and, to tell whether any are left, one more than is wanted.
-// If there is one and counting is set, it also returns how many there are from the first on.
-func (l *listing) findPass(ctx context.Context, wanted int64, first, counting bool) (rows []*row, total int64, err error) {
+// skip moves the list past rows whose bodies have not been read, so that the next pass can be found
+// while they are sent. It reports false if memory is short, or if only its body has the last one's name.
+func (l *listing) skip(rows []*row) bool {
+	last := rows[len(rows)-1]
+	if len(l.order) > 0 || passRows() < maxPass || strings.Contains(last.name, escapePrefix) {
+		return false
+	}
+	l.after = &last.object(l.resources[last.res], nil).Key
+	return true
+}
+
+// pass is the next rows of a list.
+type pass struct {
+	rows []*row
+	// through is how many rows the list has had, with these.
+	through int64
+	// more says that other rows match, and last that the list's limit leaves no room for them.
+	more, last bool
+	// remaining is how many those are, if the query asks.
+	remaining int64
+	err       error
+}
+
+// findPass returns the rows that follow the first so many.
+func (l *listing) findPass(ctx context.Context, query storage.Query, done int64) *pass {
+	wanted := int64(passRows())
+	if len(l.order) > 0 && l.order[0].By != storage.SortByRevision {
+		wanted *= sortedPassFactor
+	}
+	p := &pass{last: query.Limit > 0 && query.Limit-done <= wanted}
+	if p.last {
+		wanted = query.Limit - done
+	}
+	counting := p.last && query.CountRemaining
 	find := func(session *session, q search) (err error) {
-		q.endsRead, total = !counting, 0
-		rows, err = l.store.engine.find(ctx, session, q, int(wanted)+1)
-		if err == nil && counting && int64(len(rows)) > wanted {
+		q.endsRead, q.firstPage = !counting, p.last && q.after == nil
+		// One more than is wanted tells whether any are left.
+		p.rows, err = l.store.engine.find(ctx, session, q, int(wanted)+1)
+		if p.more = int64(len(p.rows)) > wanted; err == nil && counting && p.more {
 			q.endsRead = true
-			total, err = l.store.engine.countRows(ctx, session, q)
+			p.remaining, err = l.store.engine.countRows(ctx, session, q)
+			p.remaining = max(p.remaining-wanted, 0)
 		}
 		return err
 	}
-	if first {
+	if done == 0 {
 		var head bounds
-		head, err = l.store.readSearch(ctx, l.search, find)
+		head, p.err = l.store.readSearch(ctx, l.search, find)
 		l.setSnapshot(head)
 		l.epoch = head.epoch
-		return rows, total, err
+	} else {
+		p.err = l.readAgain(ctx, func(session *session, head bounds) error {
+			l.setSnapshot(head)
+			l.epoch = head.epoch
+			return find(session, l.search)
+		})
 	}
-	err = l.readAgain(ctx, func(session *session, head bounds) error {
-		l.setSnapshot(head)
-		l.epoch = head.epoch
-		return find(session, l.search)
-	})
-	return rows, total, err
+	p.rows, p.through = p.rows[:min(int(wanted), len(p.rows))], done+wanted
+	l.oneStep = done == 0 && (p.last || !p.more) && withinBudget(p.rows, rowSize, bodyBudget) == len(p.rows)
+	return p
 }
 
 // readAgain reads from the list's snapshot after its first pass. work may be called more than once.
@@ -137,9 +179,13 @@ func (l *listing) yieldPass(ctx context.Context, rows []*row) error {
 		}
 		next := later[:min(passRows(), len(later))]
 		later = later[len(next):]
-		err := l.readAgain(ctx, func(session *session, _ bounds) (err error) {
-			rows, err = readRows(ctx, session, next, clusters.UnsortedList())
-			return err
+		err := l.readAgain(ctx, func(session *session, _ bounds) error {
+			rows = make([]*row, len(next))
+			for i, revision := range next {
+				rows[i] = &row{rev: revision}
+			}
+			check := queueServed(session, rows, clusters.UnsortedList())
+			return cmp.Or(session.sendQueued(ctx), check())
 		})
 		if err != nil {
 			return l.store.wrapError(ctx, "list", err)
@@ -147,30 +193,36 @@ func (l *listing) yieldPass(ctx context.Context, rows []*row) error {
 	}
 }
 
-// readRows returns the rows that the revisions began, in the same order. If clusters are given, it looks only there.
-func readRows(ctx context.Context, s *session, revisions []int64, clusters []string) ([]*row, error) {
-	places := make(map[int64]int, len(revisions))
-	for i, revision := range revisions {
-		places[revision] = i
+// queueServed has the next round trip read the served columns of rows, by their revisions. If clusters
+// are given, it looks only there. It returns a check, for afterwards, that all were found.
+func queueServed(s *session, rows []*row, clusters []string) (check func() error) {
+	unread := make(map[int64]*row, len(rows))
+	for _, r := range rows {
+		unread[r.rev] = r
 	}
-	rows := make([]*row, len(revisions))
-	condition, args := "o.rev = ANY($1)", []any{revisions}
+	condition, args := "o.rev = ANY($1)", []any{slices.Collect(maps.Keys(unread))}
 	if len(clusters) > 0 {
 		condition, args = condition+" AND o.cluster = ANY($2)", append(args, clusters)
 	}
 	from := func(table string) string {
 		return "SELECT " + servedList + " FROM kcpedia_store." + table + " o WHERE " + condition
 	}
-	err := s.query(ctx, from("objects")+" UNION ALL "+from("history"), args, func(found scanner) error {
-		r := &row{}
-		err := found.Scan(r.served()...)
-		rows[places[r.rev]] = r
+	var scanned row
+	dest := scanned.served()
+	s.queueQuery(from("objects")+" UNION ALL "+from("history"), args, func(found scanner) error {
+		err := found.Scan(dest...)
+		if r := unread[scanned.rev]; r != nil {
+			*r = scanned
+			delete(unread, r.rev)
+		}
 		return err
 	})
-	if err == nil && slices.Contains(rows, nil) {
-		err = fmt.Errorf("the snapshot being read is %w", storage.ErrExpired)
+	return func() error {
+		if len(unread) > 0 {
+			return fmt.Errorf("the snapshot being read is %w", storage.ErrExpired)
+		}
+		return nil
 	}
-	return rows, err
 }
 
 // yieldRows reads each step of the rows' bodies while the one before it is yielded.
@@ -209,17 +261,36 @@ func (l *listing) readStep(ctx context.Context, rows []*row) ([]*storage.Object,
 	}
 	objects := make([]*storage.Object, len(rows))
 	for i, r := range rows {
-		objects[i] = r.object(l.resources[r.res], r.content)
+		if objects[i] = r.whole; r.whole == nil {
+			objects[i] = r.object(l.resources[r.res], r.content)
+		}
 	}
 	return objects, nil
 }
 
 func (l *listing) readContent(ctx context.Context, rows []*row) error {
-	read := func(session *session) error { return l.store.cache.read(ctx, session, l.epoch, rows) }
+	brief := rows[0].brief
+	read := func(session *session) error {
+		if !l.distributed {
+			l.store.engine.keepPlans(session)
+		}
+		check := func() error { return nil }
+		if brief {
+			check = queueServed(session, rows, nil)
+		}
+		return cmp.Or(readContent(ctx, session, rows, false), check())
+	}
 	err := l.store.connected(ctx, read)
 	if errors.Is(err, storage.ErrExpired) {
-		// A body is missing because it has been trimmed, or because this standby is behind.
+		// A row or a body is missing because it has been trimmed, or because this standby is behind.
 		err = l.readAgain(ctx, func(session *session, _ bounds) error { return read(session) })
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	for i := 0; brief && i < len(rows); i++ {
+		rows[i].whole = rows[i].object(l.resources[rows[i].res], rows[i].content)
+	}
+	l.store.cache.offer(l.epoch, rows)
+	return nil
 }

@@ -98,7 +98,7 @@ func (s *session) query(ctx context.Context, query string, args []any, each func
 	if len(s.queued) == 0 {
 		return s.statements.query(ctx, query, args, each)
 	}
-	return s.sendQueued(ctx, statement{query: query, args: args, each: each})
+	return s.sendQueued(ctx, statement{query: query, args: args, each: each, prepared: s.keepsPlans})
 }
 
 // queueingConn is a connection for gorm that queues its writes. They report no

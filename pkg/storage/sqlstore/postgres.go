@@ -103,7 +103,7 @@ func (*postgres) analyze(ctx context.Context, s *session) error {
 func (p *postgres) queueBeginRead(s *session) {
 	s.queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 	// A query would take the snapshot first, and only then wait for whoever is changing the tables.
-	s.queue("LOCK TABLE kcpedia_store.state IN ACCESS SHARE MODE")
+	s.queue("LOCK TABLE ONLY kcpedia_store.state IN ACCESS SHARE MODE")
 	s.queueCitusSettings()
 	for _, setting := range p.readSettings {
 		s.queue("SET LOCAL " + setting)

@@ -82,9 +82,8 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 		socket, prepared := conn.PgConn().Conn(), preparedOn(conn.PgConn())
 		// Closing the socket fails the next read, on which pgx has the server cancel the statement.
 		stopWatching := context.AfterFunc(ctx, func() { socket.Close() })
-		// Results are read meanwhile, or each side could wait for the other to read.
 		invalid := make(chan error, 1)
-		go func() {
+		send := func() {
 			out, _ := messageWriters.Get().(*messageWriter)
 			defer messageWriters.Put(out)
 			out.socket.Reset(socket)
@@ -94,7 +93,13 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 				socket.Close()
 			}
 			invalid <- err
-		}()
+		}
+		if fitsSocket(statements) {
+			send()
+		} else {
+			// Results are read meanwhile, or each side could wait for the other to read.
+			go send()
+		}
 		failure, broken := readResults(conn, statements, began)
 		if broken != nil {
 			socket.Close()
@@ -108,6 +113,30 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 		}
 		return failure
 	})
+}
+
+// fitsSocket reports whether statements are so short that sending them cannot wait for the server.
+func fitsSocket(statements []statement) bool {
+	const socketBytes, perStatement, perValue = 16 << 10, 100, 40
+	size := 0
+	for _, s := range statements {
+		if size += perStatement + len(s.query); s.insertion != nil || s.lookup != nil {
+			return false
+		}
+		for _, arg := range s.args {
+			switch value := arg.(type) {
+			case int64:
+				size += perValue
+			case string:
+				size += perValue + len(value)
+			case []int64:
+				size += perValue / 2 * (len(value) + 2)
+			default:
+				return false
+			}
+		}
+	}
+	return size <= socketBytes
 }
 
 const pooledKey = "kcpedia.io/pooled"

@@ -172,20 +172,22 @@ func (e *postgres) find(ctx context.Context, s *session, q search, limit int) ([
 			return nil, err
 		}
 		plan.sharePage(limit)
-		q.endsRead = q.endsRead && !plan.sharing
+		if plan.sharing {
+			q.endsRead, q.firstPage = false, false
+		}
 	}
 	if q.endsRead && len(plans) == 1 && plans[0].isPlainWalk() {
 		e.keepPlans(s)
 	}
 	for {
-		rows, err := readPage(ctx, s, plans, limit, q.endsRead)
+		rows, err := readPage(ctx, s, q, plans, limit)
 		if err != nil || !widenShares(plans, rows, limit) {
 			return rows, err
 		}
 	}
 }
 
-func readPage(ctx context.Context, s *session, plans []*sourcePlan, limit int, last bool) ([]*row, error) {
+func readPage(ctx context.Context, s *session, q search, plans []*sourcePlan, limit int) ([]*row, error) {
 	p := &params{}
 	var pages []string
 	var order string
@@ -197,12 +199,16 @@ func readPage(ctx context.Context, s *session, plans []*sourcePlan, limit int, l
 		}
 		pages = append(pages, page)
 	}
-	query := fmt.Sprintf("SELECT %s FROM (%s) o%s LIMIT %d", servedList, unionAll(pages), order, limit)
+	// First pages are the ones that are asked for again and again, so their other columns are likely to be cached.
+	scanned := row{brief: q.firstPage && q.revision == q.head && !q.distributed}
+	columns, dest := servedList, scanned.served()
+	if scanned.brief {
+		columns, dest = "o.rev, o.body, o.size", []any{&scanned.rev, &scanned.body, &scanned.size}
+	}
+	query := fmt.Sprintf("SELECT %s FROM (%s) o%s LIMIT %d", columns, unionAll(pages), order, limit)
 
-	var rows []*row
-	var scanned row
-	dest := scanned.served()
-	err := s.queryLast(ctx, last, query, p.values, func(found scanner) error {
+	rows := make([]*row, 0, min(limit, minPass+1))
+	err := s.queryLast(ctx, q.endsRead, query, p.values, func(found scanner) error {
 		err := found.Scan(dest...)
 		rows = append(rows, new(scanned))
 		return err

@@ -25,7 +25,7 @@ const (
 // commitInterval is the least time between commits while several streams are busy.
 // A commit, and each apiserver's read of it, costs about the same for one change as
 // for ten, so without a pause a few hundred changes a second would fill a core.
-const commitInterval = 25 * time.Millisecond
+const commitInterval = 10 * time.Millisecond
 
 // commitTimeout gives up a connection that has died without a sound, which every stream would wait for.
 const commitTimeout = time.Minute

@@ -85,6 +85,10 @@ type row struct {
 	deleted, lastBody bool
 	endedByMirror     bool
 
+	// brief says that a search has read only rev, body and size. whole is then the object, once it is known.
+	brief bool
+	whole *storage.Object
+
 	// content is the body, and doc its jsonb copy, where they are at hand.
 	content, doc []byte
 	// rules, unless nil, have made the content of the original.

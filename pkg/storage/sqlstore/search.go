@@ -25,6 +25,8 @@ type search struct {
 	after       *storage.Key
 	// endsRead says that nothing follows in the transaction, so the engine may end it.
 	endsRead bool
+	// firstPage says that the rows are all that is read of a list, and the first of it.
+	firstPage bool
 }
 
 var errCursorGone = fmt.Errorf("the previous page's last object is %w, or no longer matches", storage.ErrExpired)

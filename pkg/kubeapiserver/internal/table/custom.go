@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/registry/customresource/tableconvertor"
-	metatable "k8s.io/apimachinery/pkg/api/meta/table"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -60,7 +59,9 @@ func Custom(resource schema.GroupResource, columns []Column) *Convertor {
 			}
 		}
 	}
-	return newConvertor(fmt.Sprintf("custom %s %#v", resource, columns), headings, join(cells...)).showing(raw...)
+	convertor := newConvertor(fmt.Sprintf("custom %s %#v", resource, columns), headings, join(cells...)).showing(raw...)
+	convertor.knowsAges = true
+	return convertor
 }
 
 // Mixed returns the table for objects of several kinds.
@@ -92,6 +93,7 @@ func printedCell(column Column) cellsFunc {
 	path := compilePath(column.JSONPath)
 	if path == nil {
 		return func(dst []byte, row *Row) ([]byte, error) {
+			row.knowsAges = row.knowsAges && column.Type != "date"
 			object, err := row.unstructured()
 			if err != nil {
 				return dst, err
@@ -101,9 +103,10 @@ func printedCell(column Column) cellsFunc {
 	}
 	return func(dst []byte, row *Row) ([]byte, error) {
 		value := path.find(row)
-		if dst, ok := appendPlainCell(dst, column.Type, value); ok {
+		if dst, ok := row.appendPlainCell(dst, column.Type, value); ok {
 			return dst, nil
 		}
+		row.knowsAges = row.knowsAges && column.Type != "date"
 		object, err := scheme.DecodeUnstructured([]byte(`{"value":` + value + `}`))
 		if err != nil {
 			return dst, err
@@ -113,7 +116,7 @@ func printedCell(column Column) cellsFunc {
 }
 
 // appendPlainCell handles a missing value and one of the column's own type.
-func appendPlainCell(dst []byte, columnType, value string) (_ []byte, ok bool) {
+func (r *Row) appendPlainCell(dst []byte, columnType, value string) (_ []byte, ok bool) {
 	if value == "" {
 		return append(dst, "null"...), true
 	}
@@ -128,7 +131,10 @@ func appendPlainCell(dst []byte, columnType, value string) (_ []byte, ok bool) {
 		if err != nil {
 			return dst, false
 		}
-		return gjson.AppendJSONString(dst, metatable.ConvertToHumanReadableDateType(metav1.Time{Time: when})), true
+		start := len(dst)
+		dst = appendAge(dst, when)
+		r.ages = append(r.ages, age{when, start, len(dst)})
+		return dst, true
 	}
 	integer, err := strconv.ParseInt(value, 10, 64)
 	switch {

@@ -21,6 +21,9 @@ type Row struct {
 	// once however many columns there are.
 	tokens  []token
 	decoded *unstructured.Unstructured
+	// ages are the cells so far that are ages, and knowsAges says that no other cell depends on the time.
+	ages      []age
+	knowsAges bool
 }
 
 // token is a key or a value. What an object or an array holds follows it.
@@ -82,7 +85,7 @@ func (r *Row) Reset(object []byte, workspace string) {
 	if open != nowhere || len(tokens) == 1 {
 		tokens = append(tokens[:root], token{})
 	}
-	*r = Row{object: object, workspace: workspace, tokens: tokens}
+	*r = Row{object: object, workspace: workspace, tokens: tokens, ages: r.ages[:0]}
 }
 
 // json returns a token's JSON, valid until the object changes.

@@ -29,6 +29,7 @@ type Convertor struct {
 	headings, withWorkspace []byte
 	cells                   cellsFunc
 	raw                     []rawColumn
+	knowsAges               bool
 }
 
 // newConvertor takes a source that, with the headings, determines the cells.
@@ -60,9 +61,12 @@ func (c *Convertor) Headings(workspace bool) []byte {
 	return c.headings
 }
 
+// KnowsAges is false if [Row.Printed] always is for this table, whose ages come from a printer of Kubernetes's.
+func (c *Convertor) KnowsAges() bool { return c.knowsAges }
+
 // AppendCells appends a row's cells as a JSON array.
 func (c *Convertor) AppendCells(dst []byte, row *Row, workspace bool) ([]byte, error) {
-	dst = append(dst, '[')
+	dst, row.knowsAges = append(dst, '['), c.knowsAges
 	if workspace {
 		dst = append(gjson.AppendJSONString(dst, row.workspace), ',')
 	}
