@@ -83,7 +83,9 @@ func (w *writeTx) commitOnWorkers(ctx context.Context) error {
 // It is one round trip, so a writer that stalls cannot do so with the revision lock held.
 func (s *session) publish(ctx context.Context, tokens []string, times *commitTimes) (head int64, err error) {
 	s.queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	s.queue(durableCommit)
+	// A crash that undoes this leaves the commits in unpublished, from where they are published again.
+	s.queue("SET LOCAL synchronous_commit = off")
+	s.keepsPlans = true
 	s.queue("SELECT FROM kcpedia_store.state FOR UPDATE")
 	s.queued = append(s.queued, readClock(&times.publishing))
 	s.queue("UPDATE kcpedia_store.unpublished SET arrived = true WHERE token = ANY($1)", tokens)
