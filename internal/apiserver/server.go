@@ -23,6 +23,7 @@ import (
 	"github.com/kcpedia/kcpedia/internal/access/hostpolicy"
 	"github.com/kcpedia/kcpedia/internal/apiserver/fairness"
 	"github.com/kcpedia/kcpedia/internal/apiserver/v1alpha1"
+	"github.com/kcpedia/kcpedia/internal/collector"
 	"github.com/kcpedia/kcpedia/internal/directory"
 	"github.com/kcpedia/kcpedia/internal/feed"
 	"github.com/kcpedia/kcpedia/internal/fleetmetrics"
@@ -121,7 +122,7 @@ func (s *Server) chain(operations http.Handler, c *genericapiserver.Config) http
 // Run serves until ctx ends. It then waits out the shutdown delay, ends every
 // watch cleanly, and returns when the requests in flight are done.
 func (s *Server) Run(ctx context.Context) error {
-	paceCollector()
+	collector.Pace{Bytes: 32 << 20, MinPercent: 12, MaxPercent: 400}.Start()
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))

@@ -30,6 +30,8 @@ var mayImport = map[string][]string{
 	"internal/fulltext":     nil,
 	"internal/jsonscan":     nil,
 	"internal/sleep":        nil,
+	"internal/aside":        nil,
+	"internal/collector":    nil,
 	"internal/kcpclient":    nil,
 	"internal/nameid":       nil,
 	"internal/pin":          nil,
@@ -59,7 +61,7 @@ var mayImport = map[string][]string{
 	"cmd/kcpedia":       {"internal/cli"},
 }
 
-var allMayImport = []string{"pkg/storage", "internal/fieldpath", "internal/fulltext", "internal/health", "internal/jsonscan", "internal/kcp", "internal/reference", "internal/sleep", "internal/spelling", "internal/version"}
+var allMayImport = []string{"pkg/storage", "internal/aside", "internal/collector", "internal/fieldpath", "internal/fulltext", "internal/health", "internal/jsonscan", "internal/kcp", "internal/reference", "internal/sleep", "internal/spelling", "internal/version"}
 
 // confined lists the libraries that only one part may import, or none.
 var confined = map[string]string{

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
+	"github.com/kcpedia/kcpedia/internal/collector"
 	"github.com/kcpedia/kcpedia/internal/kubeconfig"
 	"github.com/kcpedia/kcpedia/internal/syncer"
 	"github.com/kcpedia/kcpedia/internal/version"
@@ -22,6 +23,7 @@ const kcpStartTimeout = 10 * time.Second
 
 func (o *options) run(ctx context.Context, store *sqlstore.Store) error {
 	klog.FromContext(ctx).Info("Starting", "version", version.Get().Version, "database", store.String())
+	collector.Pace{Bytes: 40 << 20, MinPercent: 50, MaxPercent: 100}.Start()
 	stop, err := o.ServeMetrics(ctx)
 	if err != nil {
 		return err

@@ -96,3 +96,27 @@ func TestTheCacheIsBoundedAndKeepsNothingThatIsReadOnce(t *testing.T) {
 		t.Errorf("the cache holds %d bytes, and its bound is %d", held, bound)
 	}
 }
+
+func TestAFirstPageThatIsCachedFollowsEveryChange(t *testing.T) {
+	onBothEngines(t, func(f *fixture) {
+		want := func(described ...string) {
+			f.Helper()
+			// The third time, it comes from the cache.
+			for range 3 {
+				equal(f, "the page", f.firstPage(widgets), described)
+			}
+		}
+		f.declare("one", time.Hour)
+		f.Put(widgets, "c", withPassword("b", 1, 1, "hunter1"), widget("c", "1"), widget("d", "1"))
+		want(`c/b={"size":1,"password":"hunter1"}`, "c/c=1")
+		f.Put(widgets, "c", widget("c", "2"))
+		f.declare("one", time.Hour, dropPasswords)
+		f.applyRules()
+		want(`c/b={"size":1}`, "c/c=2")
+		f.Link("root", "org", "c")
+		want(`root:org/b={"size":1}`, "root:org/c=2")
+		f.Put(widgets, "c", widget("a", "1"))
+		f.Delete(widgets, "c", "", "b")
+		want("root:org/a=1", "root:org/c=2")
+	})
+}

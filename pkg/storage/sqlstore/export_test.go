@@ -9,3 +9,14 @@ func (s *Store) OutrunWalk(ctx context.Context) error {
 		return nil
 	})
 }
+
+const MaxPrepared = maxPrepared
+
+// PreparedStatements counts those of the connection that was used last.
+func (s *Store) PreparedStatements(ctx context.Context) (count int, err error) {
+	err = s.connected(ctx, func(session *session) error {
+		_, err := session.one(ctx, "SELECT count(*) FROM pg_prepared_statements", nil, &count)
+		return err
+	})
+	return count, err
+}

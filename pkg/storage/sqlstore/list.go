@@ -205,7 +205,8 @@ func queueServed(s *session, rows []*row, clusters []string) (check func() error
 		condition, args = condition+" AND o.cluster = ANY($2)", append(args, clusters)
 	}
 	from := func(table string) string {
-		return "SELECT " + servedList + " FROM kcpedia_store." + table + " o WHERE " + condition
+		// The order keeps the planner on the index of revisions.
+		return "SELECT * FROM (SELECT " + servedList + " FROM kcpedia_store." + table + " o WHERE " + condition + " ORDER BY o.rev) o"
 	}
 	var scanned row
 	dest := scanned.served()

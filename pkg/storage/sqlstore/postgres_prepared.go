@@ -45,6 +45,6 @@ func (p preparedStatements) nameOf(query string) (name string, known bool) {
 // keepPlans has the rest of a transaction planned once for any values. It is only for statements
 // that a single index suits, whatever the values and however large the tables grow.
 func (*postgres) keepPlans(s *session) {
-	s.queue("SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true)")
+	s.queue(`SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true)`)
 	s.keepsPlans = true
 }

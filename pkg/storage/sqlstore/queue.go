@@ -187,6 +187,12 @@ func (q *requestQueue) take(bulk bool) (taken []*request) {
 // commitGroup gives each request its result. If the database refuses the commit
 // for what is in it, each half is tried alone, until only the request at fault fails.
 func (s *Store) commitGroup(group []*request) {
+	// Pages that could share the write lock would keep every other writer out if they went with a request that cannot.
+	if pages := slices.IndexFunc(group, func(r *request) bool { return r.bulk }); pages > 0 && s.streamsOf(group) == nil && s.streamsOf(group[pages:]) != nil {
+		s.commitGroup(group[:pages])
+		s.commitGroup(group[pages:])
+		return
+	}
 	ctx, cancel := groupContext(group)
 	err := s.commit(ctx, group)
 	if err != nil && ctx.Err() != nil {

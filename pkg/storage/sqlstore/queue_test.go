@@ -88,6 +88,20 @@ func TestWaitingStreamsShareACommitWithEventsBeforePages(t *testing.T) {
 	})
 }
 
+func TestAPageDoesNotJoinACommitThatKeepsOtherWritersOut(t *testing.T) {
+	f := onPostgres(t)
+	page, event := f.batch(f.Seeder, gadgets, widget("page", "1")), f.batch(f.Seeder, widgets, widget("a", "1"))
+	f.must(f.store.BeginList(t.Context(), f.Lease, page.Part))
+	page.Listed = true
+	open := func() error {
+		_, err := f.store.Open(t.Context(), f.Lease, storage.Stream{Shard: "alpha", Resource: widgetsV2}, false)
+		return err
+	}
+	start := f.head().Revision
+	f.must(errors.Join(f.together(f.applying(f.Seeder, page), f.applying(f.Seeder, event), open)...))
+	equal(t, "commits", f.commits(start), []string{"a", "page"})
+}
+
 func TestABadStreamOrALostLeaseFailsNoOtherInItsCommit(t *testing.T) {
 	test := func(f *fixture) {
 		beta, lost := storagetest.NewSeeder(f, f.store, "beta"), storagetest.NewSeeder(f, f.store, "lost")

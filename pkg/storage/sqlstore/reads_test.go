@@ -316,3 +316,29 @@ func TestStalledListsShareTheirMemory(t *testing.T) {
 	close(resume)
 	running.Wait()
 }
+
+// It does not run in parallel, since only a list with few others beside it finds its next pass early.
+func TestAListOfSeveralPassesIsOneSnapshotWhateverItsPassesEndOn(t *testing.T) {
+	const pass = 5000
+	f := newFixture(t, postgres.Database(t))
+	objects, want := make([]string, 2*pass+10), make([]string, 2*pass+10)
+	for i := range objects {
+		if want[i] = fmt.Sprintf("w%05d", i); i == 2*pass-1 {
+			// Only its body has the whole of this name.
+			want[i] += strings.Repeat("x", 2000)
+		}
+		objects[i] = widget(want[i], "1")
+	}
+	f.Put(widgets, "c", objects...)
+	var got []string
+	_, err := f.store.List(t.Context(), storage.Query{Sources: everything(widgets)}, func(object *storage.Object) error {
+		if got = append(got, object.Name); len(got) == 1 {
+			f.Delete(widgets, "c", "", want[pass+1])
+			f.Delete(widgets, "c", "", want[2*pass+1])
+			f.Put(widgets, "c", widget("z", "1"))
+		}
+		return nil
+	})
+	f.must(err)
+	equal(t, "names", got, want)
+}
