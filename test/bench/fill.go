@@ -22,7 +22,7 @@ import (
 //   - The three large tables are unlogged, which changes nothing for a reader.
 //   - Only the states of the newest tenth of the changes, and those of the first
 //     organisation, have the whole 1.3 KB. The rest have no status, and about 400 bytes.
-//   - The summaries for text and field searches are not built.
+//   - The summaries for text and field searches are not built, and the counts of labels are not kept.
 
 const (
 	seedsPerWorkspace = 2

@@ -55,7 +55,7 @@ func TestDistributingKeepsEveryRowAndEveryAnswer(t *testing.T) {
 	viewed := append(slices.DeleteFunc(analyst.viewNames(), func(name string) bool { return name == "sync_status" }),
 		"objects_at("+moment+")", "revision_at("+moment+")", "resource_at("+moment+", 'example.io', 'widgets')", "resource_revision_at("+moment+", 'example.io', 'widgets')")
 	stored := append(i.admin.rows(`SELECT 'kcpedia_store.' || tablename FROM pg_tables
-		WHERE schemaname = 'kcpedia_store' AND tablename NOT IN ('state', 'summaries', 'summarized')`), "public.report")
+		WHERE schemaname = 'kcpedia_store' AND tablename NOT IN ('state', 'summaries', 'summarized', 'label_counts', 'label_changes')`), "public.report")
 	wantViews, wantTables, wantContents := analyst.sortedRows(viewed), i.admin.sortedRows(stored), string(reader.contents(start, 0))
 	for name, rows := range wantViews {
 		if len(rows) == 0 {

@@ -14,11 +14,11 @@ var _ storage.Deriver = (*Store)(nil)
 // Derive implements [storage.Deriver].
 func (s *Store) Derive(ctx context.Context) error {
 	if s.distributed.Load() {
-		return nil // Citus has no summaries, and no row without its health.
+		return nil // Citus has no summaries, no counts of labels, and no row without its health.
 	}
 	steps := []func(context.Context) (more bool, err error){s.fillHealth}
 	if s.engine.indexed() {
-		steps = append(steps, s.summarizeNewRows, (&summaryMerger{store: s}).step)
+		steps = append(steps, s.summarizeNewRows, (&summaryMerger{store: s}).step, s.foldLabelChanges)
 	}
 	var err error
 	for more := true; more && err == nil; {

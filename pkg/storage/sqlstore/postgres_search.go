@@ -224,6 +224,10 @@ func (e *postgres) countRows(ctx context.Context, s *session, q search) (count i
 	p := &params{}
 	counts := make([]string, len(plans))
 	for i, plan := range plans {
+		if query, kept := plan.keptCount(p); kept {
+			counts[i] = query
+			continue
+		}
 		source := plan.forCounting().compile(p)
 		if counts[i] = source.all("SELECT count(*) AS n", ""); !q.distributed {
 			counts[i] = source.forEachKind(counts[i])

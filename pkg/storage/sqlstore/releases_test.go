@@ -194,6 +194,7 @@ func (f *fixture) checkRelease(recordFile string) {
 		f.checkAdditions(want.Trimmed)
 	}
 
+	equal(f, "gold objects", f.checkCountsByLabel(everything(widgets), "tier=gold"), 1)
 	gold, _ := labels.SelectorFromSet(labels.Set{"tier": "gold"}).Requirements()
 	for name, filter := range map[string]storage.Filter{
 		"label": {Labels: gold},

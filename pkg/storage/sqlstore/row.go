@@ -230,12 +230,16 @@ func term(res int64, kind, key, value string) int64 {
 	return res ^ nameid.Of(kind, key, value)
 }
 
-func (r *row) terms() []int64 {
-	terms := make([]int64, 0, 8)
+func (r *row) appendLabelTerms(terms []int64) []int64 {
 	labels := jsonscan.New(r.labels)
 	labels.Members(func(key jsonscan.Value) {
 		terms = append(terms, term(r.res, termLabel, key.String(), labels.Value().String()))
 	})
+	return terms
+}
+
+func (r *row) terms() []int64 {
+	terms := r.appendLabelTerms(make([]int64, 0, 8))
 	for _, owner := range gjson.ParseBytes(r.owners).Array() {
 		terms = append(terms, term(r.res, termOwnerUID, "", owner.Get("uid").Str), term(r.res, termOwnerName, "", owner.Get("name").Str))
 	}

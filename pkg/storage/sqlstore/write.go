@@ -374,6 +374,9 @@ func (w *writeTx) flush(ctx context.Context) error {
 	w.queueRows("bodies", bodyColumns(indexed), pending.bodies, func(r *row) []any { return r.bodyValues(indexed) })
 	w.queueRows("objects", objectColumns(indexed), current, func(r *row) []any { return r.objectValues(indexed) })
 	w.queueRows("history", historyColumns, pending.ended, (*row).historyValues)
+	if indexed && !w.distributed {
+		w.queueLabelChanges(pending.removed, current)
+	}
 	return cmp.Or(w.saveStreams(ctx, slices.Collect(maps.Values(pending.recounted)), "objects"),
 		w.orm(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(slices.Collect(maps.Values(pending.checkpoints))).Error)
 }

@@ -66,7 +66,7 @@ BEGIN
 END $$;
 
 -- A worker cannot read them.
-TRUNCATE kcpedia_store.summaries;
+TRUNCATE kcpedia_store.summaries, kcpedia_store.label_counts, kcpedia_store.label_changes;
 UPDATE kcpedia_store.summarized SET through = 0, merged = 0;
 
 UPDATE kcpedia_store.state SET distributed = true;
