@@ -71,7 +71,7 @@ func (o *Options) Config(reader storage.Reader, root *rest.Config) (_ *Config, e
 	if err := o.SecureServing.ApplyTo(&generic.SecureServing); err != nil {
 		return nil, fmt.Errorf("serve HTTPS: %w", err)
 	}
-	generic.SecureServing.Listener = newListener(generic.SecureServing.Listener)
+	generic.SecureServing.Listener = &handshakeListener{Listener: newListener(generic.SecureServing.Listener)}
 	generic.ExternalAddress = generic.SecureServing.Listener.Addr().String()
 	if err := o.Audit.ApplyTo(generic); err != nil {
 		return nil, fmt.Errorf("set up auditing: %w", err)

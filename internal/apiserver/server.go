@@ -111,6 +111,7 @@ func (s *Server) chain(operations http.Handler, c *genericapiserver.Config) http
 	handler = genericfilters.WithWaitGroup(handler, c.LongRunningFunc, c.NonLongRunningRequestWaitGroup)
 	handler = filters.WithCacheControl(handler)
 	handler = genericfilters.WithHTTPLogging(handler)
+	handler = withHandshakesAside(handler, c.SecureServing.Listener)
 	handler = withStack(handler, c)
 	handler = withMetrics(handler)
 	handler = withRequest(handler)

@@ -1,8 +1,10 @@
 package feed
 
 import (
+	"cmp"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kcpedia/kcpedia/internal/aside"
@@ -90,8 +92,14 @@ func newChange(stored storage.Change) *change {
 
 // selection is what one watcher wants of one resource.
 type selection struct {
+	resource schema.GroupVersionResource
 	matcher  *match.Matcher
 	clusters []string
+}
+
+// compare orders selections by resource. A watcher keeps its own in that order, since a map of one takes ten times the memory.
+func (s selection) compare(other schema.GroupVersionResource) int {
+	return cmp.Or(cmp.Compare(s.resource.Resource, other.Resource), cmp.Compare(s.resource.Group, other.Group), cmp.Compare(s.resource.Version, other.Version))
 }
 
 // event returns what the change is to this selection, or nil.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/klog/v2"
 
 	"github.com/kcpedia/kcpedia/internal/sleep"
@@ -20,8 +20,8 @@ import (
 func (w *Watcher) join() work {
 	f := w.feed
 	covered := f.recent.dropped
-	for resource := range w.selections {
-		since := f.topics[resource].since
+	for _, selection := range w.selections {
+		since := f.topics[selection.resource].since
 		if since == 0 {
 			return work{advanced: f.advanced}
 		}
@@ -78,11 +78,11 @@ func (w *Watcher) offer(c *change) {
 }
 
 func (w *Watcher) event(c *change) *kubeapiserver.Event {
-	selection, ok := w.selections[c.key.Resource]
+	at, ok := slices.BinarySearchFunc(w.selections, c.key.Resource, selection.compare)
 	if !ok {
 		return nil
 	}
-	event := selection.event(c)
+	event := w.selections[at].event(c)
 	if event != nil && w.test != nil {
 		return awaitingTest(event, c)
 	}
@@ -150,5 +150,9 @@ func (w *Watcher) readChanges(ctx context.Context, after int64) (storage.ChangeP
 	if reader, ok := w.feed.reader.(storage.SelectedChangeReader); ok {
 		return reader.SelectedChanges(ctx, after, w.sources)
 	}
-	return w.feed.reader.Changes(ctx, after, slices.Collect(maps.Keys(w.selections)))
+	resources := make([]schema.GroupVersionResource, len(w.selections))
+	for i, selection := range w.selections {
+		resources[i] = selection.resource
+	}
+	return w.feed.reader.Changes(ctx, after, resources)
 }

@@ -24,14 +24,14 @@ type topic struct {
 // register makes the feed read the watcher's resources. The lock is held.
 func (f *Feed) register(w *Watcher) {
 	f.watchers[w] = struct{}{}
-	for resource, selection := range w.selections {
-		t := f.topics[resource]
+	for _, selection := range w.selections {
+		t := f.topics[selection.resource]
 		if t == nil {
 			t = &topic{byCluster: map[string]map[*Watcher]struct{}{}}
 			if !f.reading {
 				t.since = f.position
 			}
-			f.topics[resource] = t
+			f.topics[selection.resource] = t
 		}
 		for _, cluster := range selection.clusters {
 			if t.byCluster[cluster] == nil {
@@ -45,15 +45,15 @@ func (f *Feed) register(w *Watcher) {
 // unregister undoes register. The lock is held.
 func (f *Feed) unregister(w *Watcher) {
 	delete(f.watchers, w)
-	for resource, selection := range w.selections {
-		t := f.topics[resource]
+	for _, selection := range w.selections {
+		t := f.topics[selection.resource]
 		for _, cluster := range selection.clusters {
 			if delete(t.byCluster[cluster], w); len(t.byCluster[cluster]) == 0 {
 				delete(t.byCluster, cluster)
 			}
 		}
 		if len(t.byCluster) == 0 {
-			delete(f.topics, resource)
+			delete(f.topics, selection.resource)
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kcpedia/kcpedia/internal/match"
@@ -54,19 +54,20 @@ func (f *Feed) Watch(ctx context.Context, request Request) (*Watcher, error) {
 	}
 
 	w := &Watcher{
-		feed:       f,
-		test:       request.Test,
-		sources:    request.Sources,
-		selections: make(map[schema.GroupVersionResource]selection, len(request.Sources)),
-		wake:       make(chan struct{}, 1),
-		began:      time.Now(),
-		bookmarks:  request.Bookmarks,
-		through:    start,
-		sent:       start,
+		feed:      f,
+		test:      request.Test,
+		sources:   request.Sources,
+		wake:      make(chan struct{}, 1),
+		began:     time.Now(),
+		bookmarks: request.Bookmarks,
+		through:   start,
+		sent:      start,
 	}
 	for _, source := range request.Sources {
-		w.selections[source.Resource] = selection{matcher: match.Compile(source.Filter), clusters: clustersOf(source.Filter)}
+		w.selections = append(w.selections, selection{source.Resource, match.Compile(source.Filter), clustersOf(source.Filter)})
 	}
+	slices.SortFunc(w.selections, func(a, b selection) int { return a.compare(b.resource) })
+	w.selections = slices.CompactFunc(w.selections, func(a, b selection) bool { return a.resource == b.resource })
 
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -6,7 +6,6 @@ import (
 	"io"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kcpedia/kcpedia/internal/aside"
@@ -22,7 +21,7 @@ const maxBatch = 128
 type Watcher struct {
 	feed       *Feed
 	sources    []storage.Source
-	selections map[schema.GroupVersionResource]selection
+	selections []selection
 	test       Test
 	wake       chan struct{}
 	ticker     *time.Ticker
