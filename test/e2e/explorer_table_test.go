@@ -42,7 +42,8 @@ func TestExplorerKeepsASortedPageLive(t *testing.T) {
 	p.click("thead a", "Size")
 	p.want("[aria-sort=ascending]", "Size")
 	p.click("thead a", "Size")
-	p.want("[aria-sort=descending]", "Size")
+	// The pager may move when the rows arrive, since the command below it changes then.
+	p.want("[aria-busy=false] [aria-sort=descending]", "Size")
 	p.click("[aria-label='Next page']", "")
 	p.wantRoute("resource=widgets.example.io", "scope=root:explorer-live", "sort=spec.size desc", "page=2")
 	p.wantRows("Name Color", "w3 red", "w2 red", "w1 red")

@@ -20,3 +20,8 @@ func (s *Store) PreparedStatements(ctx context.Context) (count int, err error) {
 	})
 	return count, err
 }
+
+// LosePreparedStatements does to the connection that was used last what a pooler does by changing its session.
+func (s *Store) LosePreparedStatements(ctx context.Context) error {
+	return s.connected(ctx, func(session *session) error { return session.run(ctx, "DEALLOCATE ALL") })
+}

@@ -77,7 +77,7 @@ func classifyCode(code string) (advice string, kind error) {
 	switch code[:min(2, len(code))] {
 	case "28":
 		return " refuses the login; check the user, the password and pg_hba.conf", storage.ErrMisconfigured
-	case "08", "25", "40", "53", "55", "57", "58":
+	case "08", "25", "26", "40", "53", "55", "57", "58":
 		return "", storage.ErrUnavailable
 	case "54":
 		return "", storage.ErrInvalidQuery

@@ -105,8 +105,7 @@ func (p postgresStatements) pipeline(ctx context.Context, statements []statement
 			socket.Close()
 		}
 		if failure = cmp.Or(<-invalid, failure); failure != nil {
-			// What follows a failure has not been prepared. Each is prepared again when it is next sent.
-			clear(prepared)
+			forgetPrepared(conn.PgConn(), failure)
 		}
 		if !stopWatching() || broken != nil {
 			return fmt.Errorf("%w: %w", driver.ErrBadConn, cmp.Or(ctx.Err(), failure, broken))

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -30,6 +31,18 @@ func preparedOn(conn *pgconn.PgConn) preparedStatements {
 	}
 	prepared, _ := data[preparedKey].(preparedStatements)
 	return prepared
+}
+
+// unknownStatementCode is the SQLSTATE for a name that the session has not prepared.
+const unknownStatementCode = "26000"
+
+// forgetPrepared has each statement prepared again when it is next sent, since none after a failure has been.
+// A session that has lost one is behind a pooler after all, so its connection prepares no more.
+func forgetPrepared(conn *pgconn.PgConn, failure error) {
+	clear(preparedOn(conn))
+	if refusal, ok := errors.AsType[*pgconn.PgError](failure); ok && refusal.Code == unknownStatementCode {
+		conn.CustomData()[pooledKey] = true
+	}
 }
 
 // nameOf returns a statement's name, and whether it has been prepared before. The name comes

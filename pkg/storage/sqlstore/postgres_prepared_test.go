@@ -57,6 +57,22 @@ func TestStatementsArePreparedAgainAfterAFailure(t *testing.T) {
 	}
 }
 
+func TestAPoolerThatHidesItselfCostsAConnectionOneFailure(t *testing.T) {
+	t.Parallel()
+	writer := newFixture(t, postgres.Database(t))
+	writer.Put(widgets, "c", widget("a", "1"))
+	f := writer.reader(writer.dsn, sqlstore.Options{})
+	equal(t, "the page", f.firstPage(widgets), []string{"c/a=1"})
+	equal(t, "the page again", f.firstPage(widgets), []string{"c/a=1"})
+	f.must(f.store.LosePreparedStatements(t.Context()))
+	_, _, err := f.tryList(storage.Query{Sources: everything(widgets), Limit: 2})
+	f.fails(storage.ErrUnavailable, err)
+	for range 3 {
+		equal(t, "a later page", f.firstPage(widgets), []string{"c/a=1"})
+		f.must(f.store.LosePreparedStatements(t.Context()))
+	}
+}
+
 func TestPlansThatWereKeptFromTinyTablesReadLittleOfLargeOnes(t *testing.T) {
 	t.Parallel()
 	const added, fewBlocks = 30_000, 120
