@@ -37,6 +37,14 @@ func comparedWork(w widgets, deepToken string) []work {
 		want := expectation{matches: w.where(test), limit: pageSize}
 		return work{name: name, ours: ours, peer: theirs, floor: "WHERE " + condition + floorPage, want: want, unread: walk(ours, "", want)}
 	}
+	counted := func(name, selector, labels string, test func(int) bool) work {
+		return work{
+			name:  name,
+			ours:  request{path: countsPath + "?resources=widgets.bench.example.io&labelSelector=" + selector},
+			peer:  request{path: peerPath + widgetsPath + "?limit=1&withRemainingCount=true&labelSelector=" + selector},
+			floor: "WHERE labels @> '" + labels + "'", want: expectation{matches: w.where(test), counted: true},
+		}
+	}
 	one, deep, cluster := w.len()/2, w.deepOffset(), w.clusters[1]
 	get := w.path(one)
 	inCluster := func(n int, _ gjson.Result) (request, expectation) {
@@ -73,12 +81,8 @@ func comparedWork(w widgets, deepToken string) []work {
 		},
 		first, tabled, deeper, newest, rare,
 		filtered("Common label", "&labelSelector="+commonLabel, `labels @> '{"tier":"frontend"}'`, w.common),
-		{
-			name:  "Count by label",
-			ours:  request{path: "/apis/kcpedia.io/v1alpha1/counts?resources=widgets.bench.example.io&labelSelector=" + commonLabel},
-			peer:  request{path: peerPath + widgetsPath + "?limit=1&withRemainingCount=true&labelSelector=" + commonLabel},
-			floor: `WHERE labels @> '{"tier":"frontend"}'`, want: expectation{matches: w.where(w.common), counted: true},
-		},
+		counted("Count by label", commonLabel, `{"tier":"frontend"}`, w.common),
+		counted("Count by two labels", commonLabel+","+universalLabel, `{"tier":"frontend","app.kubernetes.io/managed-by":"widget-operator"}`, w.common),
 		{
 			name: fmt.Sprint("Unpaged list of ", w.perCluster),
 			ours: unpaged, peer: request{path: peerPath + unpaged.path + "?withRemainingCount=false"},

@@ -16,6 +16,8 @@ const (
 	commonLabel = "tier=frontend"
 	rareLabel   = "canary=true"
 	rareField   = "spec.owner=auditors"
+	// universalLabel is on every object.
+	universalLabel = "app.kubernetes.io/managed-by=widget-operator"
 	// rareMatches is how many objects have the rare label, and as many have the rare field value or are unhealthy.
 	rareMatches = 20
 	// rareValues is how many values the rare label's key has, each on rareMatches objects.
