@@ -59,8 +59,11 @@ func TestAListIsWholeWhenItsNextConnectionLeadsToAStandbyThatIsBehind(t *testing
 	primary.must(err)
 	admin := primary.sql("")
 
-	// One list needs its next connection for bodies, and the other for more rows.
-	for name, size := range map[string]struct{ objects, bytes int }{"large": {8, 600_000}, "many": {5100, 1}} {
+	// A list needs its next connection for bodies, for more rows, or for the rows that it finds while it sends others.
+	for name, size := range map[string]struct {
+		objects, bytes int
+		order          []storage.Sort
+	}{"large": {8, 600_000, nil}, "many": {5100, 1, []storage.Sort{{By: storage.SortByRevision}}}, "ahead": {10_100, 1, nil}} {
 		objects := make([]string, size.objects)
 		for i := range objects {
 			objects[i] = widget(fmt.Sprint(i), strings.Repeat("x", size.bytes))
@@ -78,13 +81,13 @@ func TestAListIsWholeWhenItsNextConnectionLeadsToAStandbyThatIsBehind(t *testing
 			return current.Host
 		})+"&application_name="+name, sqlstore.Options{})
 		listed := 0
-		_, err := reader.store.List(t.Context(), storage.Query{Sources: everything(resource)}, func(*storage.Object) error {
+		_, err := reader.store.List(t.Context(), storage.Query{Sources: everything(resource), Order: size.order}, func(*storage.Object) error {
 			if listed++; listed != 1 {
 				return nil
 			}
 			// pgx checks a connection that has been idle for a second, and so opens another.
 			own := "application_name = '" + name + "'"
-			primary.awaitSessions(own+" AND state = 'idle' AND state_change < now() - interval '1.1 seconds'", 1)
+			primary.awaitSessions(own+" AND (state <> 'idle' OR state_change > now() - interval '1.1 seconds')", 0)
 			toStandby.Store(3)
 			_, err := admin.Exec(t.Context(), "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE "+own)
 			return err
