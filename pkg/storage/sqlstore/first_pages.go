@@ -10,7 +10,7 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
-// A commit keeps one core of Postgres busy, so a first sync makes two at once, even of one stream.
+// A first sync makes two commits at once, even of one stream.
 // The pages of a list that began with nothing stored can share their stream's lock: they save no
 // checkpoint, record no keys as seen, and change nothing of the stream but its number of objects.
 // If two bring the same key, the unique index stops one, as it does between shards.
@@ -49,25 +49,6 @@ func (s *Store) isFirstPage(batch storage.Batch) bool {
 func (s *Store) mayShareStreams(group []*request) bool {
 	return len(group) > 0 && !s.engine.singleWriter() && !s.distributed.Load() &&
 		!slices.ContainsFunc(group, func(r *request) bool { return !r.firstPage || r.prepare != nil })
-}
-
-// commitBeside starts a second commit if the queue's own and all that waits are such pages.
-// It starts none while there is other work, or overlapping pages could keep a stream's lock from that for ever.
-func (s *Store) commitBeside(q *requestQueue) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.beside || !s.mayShareStreams(q.committing) || !s.mayShareStreams(q.waiting) {
-		return
-	}
-	group := q.take(true)
-	q.beside = true
-	go func() {
-		s.commitGroup(group)
-		q.mu.Lock()
-		q.beside = false
-		q.mu.Unlock()
-		s.commitBeside(q)
-	}()
 }
 
 // queueAddedKeys counts the new objects of shared streams. It must follow the wait for the commit's
