@@ -1,13 +1,13 @@
 package feed
 
 import (
-	"cmp"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kcpedia/kcpedia/internal/aside"
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -99,7 +99,7 @@ type selection struct {
 
 // compare orders selections by resource. A watcher keeps its own in that order, since a map of one takes ten times the memory.
 func (s selection) compare(other schema.GroupVersionResource) int {
-	return cmp.Or(cmp.Compare(s.resource.Resource, other.Resource), cmp.Compare(s.resource.Group, other.Group), cmp.Compare(s.resource.Version, other.Version))
+	return gvr.Compare(s.resource, other)
 }
 
 // event returns what the change is to this selection, or nil.

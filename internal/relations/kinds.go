@@ -1,12 +1,12 @@
 package relations
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -50,7 +50,7 @@ func NewKinds(served, possible []*storage.Schema) *Kinds {
 			}
 		}
 	}
-	slices.SortFunc(k.versions, compareResources)
+	slices.SortFunc(k.versions, gvr.Compare)
 	return k
 }
 
@@ -77,12 +77,8 @@ func (k *Kinds) versionsOf(resources ...schema.GroupResource) (versions []schema
 			versions = append(versions, known.versions...)
 		}
 	}
-	slices.SortFunc(versions, compareResources)
+	slices.SortFunc(versions, gvr.Compare)
 	return versions
-}
-
-func compareResources(a, b schema.GroupVersionResource) int {
-	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Version, b.Version))
 }
 
 // likelyResource is the usual plural of a kind, for one whose schema is not mirrored.

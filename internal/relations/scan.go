@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -94,7 +95,7 @@ func (r *resolver) follows(node *storage.Node) bool {
 func startingAt(query storage.NodeQuery, start *storage.Key) storage.NodeQuery {
 	for query.Start = nil; start != nil && len(query.Spans) > 0; query.Spans = query.Spans[1:] {
 		span := query.Spans[0]
-		order := compareResources(span.Resource, start.Resource)
+		order := gvr.Compare(span.Resource, start.Resource)
 		switch sameCluster := span.Cluster == "" || span.Cluster == start.Cluster; {
 		case sameCluster && order == 0:
 			query.Start = start

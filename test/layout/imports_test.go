@@ -31,6 +31,7 @@ var mayImport = map[string][]string{
 	"internal/jsonscan":     nil,
 	"internal/sleep":        nil,
 	"internal/aside":        nil,
+	"internal/gvr":          nil,
 	"internal/collector":    nil,
 	"internal/kcpclient":    nil,
 	"internal/nameid":       nil,
@@ -61,7 +62,7 @@ var mayImport = map[string][]string{
 	"cmd/kcpedia":       {"internal/cli"},
 }
 
-var allMayImport = []string{"pkg/storage", "internal/aside", "internal/collector", "internal/fieldpath", "internal/fulltext", "internal/health", "internal/jsonscan", "internal/kcp", "internal/reference", "internal/sleep", "internal/spelling", "internal/version"}
+var allMayImport = []string{"pkg/storage", "internal/aside", "internal/collector", "internal/fieldpath", "internal/fulltext", "internal/gvr", "internal/health", "internal/jsonscan", "internal/kcp", "internal/reference", "internal/sleep", "internal/spelling", "internal/version"}
 
 // confined lists the libraries that only one part may import, or none.
 var confined = map[string]string{

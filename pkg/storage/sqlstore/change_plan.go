@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -160,7 +161,7 @@ func (p *changePlan) reportCut(ctx context.Context, s *session, start historySta
 	for i, res := range start.resources {
 		resources[i] = p.resources[res]
 	}
-	slices.SortFunc(resources, compareResources)
+	slices.SortFunc(resources, gvr.Compare)
 	p.Cut(at, resources)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -74,7 +75,7 @@ func (s *Store) SearchChanges(ctx context.Context, query storage.ChangeQuery, yi
 		if found = found[len(loaded):]; len(found) == 0 {
 			return page, nil
 		}
-		err = s.readReached(ctx, page.Revision, load, sourceResources(query.Sources)...)
+		err = s.readReached(ctx, page.Revision, load, gvr.OfSources(query.Sources)...)
 	}
 	return storage.FoundChanges{}, s.wrapError(ctx, "search changes", err)
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -165,7 +166,7 @@ func (c *changeSelection) revisions(ctx context.Context, s *session, after, head
 
 // SelectedChanges implements [storage.SelectedChangeReader].
 func (s *Store) SelectedChanges(ctx context.Context, after int64, sources []storage.Source) (storage.ChangePage, error) {
-	return s.readChanges(ctx, after, sourceResources(sources), func(session *session, head int64) (page storage.ChangePage, err error) {
+	return s.readChanges(ctx, after, gvr.OfSources(sources), func(session *session, head int64) (page storage.ChangePage, err error) {
 		selection, err := selectChanges(ctx, s.engine, session, sources)
 		if err != nil {
 			return page, err

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -150,7 +151,7 @@ func (l *listing) findPass(ctx context.Context, query storage.Query, done int64)
 
 // readAgain reads from the list's snapshot after its first pass. work may be called more than once.
 func (l *listing) readAgain(ctx context.Context, work func(*session, bounds) error) error {
-	return againIfRebalanced(func() error { return l.store.readReached(ctx, l.revision, work, sourceResources(l.sources)...) })
+	return againIfRebalanced(func() error { return l.store.readReached(ctx, l.revision, work, gvr.OfSources(l.sources)...) })
 }
 
 func rowSize(r *row) int { return int(r.size) }

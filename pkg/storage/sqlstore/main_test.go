@@ -139,14 +139,17 @@ func describe(object *storage.Object) string {
 	return object.Path + "/" + object.Name + "=" + gjson.GetBytes(object.Body, "spec").String()
 }
 
+func describeObjects(objects []*storage.Object) (described []string) {
+	for _, object := range objects {
+		described = append(described, describe(object))
+	}
+	return described
+}
+
 func (f *fixture) wantWidgets(revision int64, want ...string) {
 	f.Helper()
 	objects, _ := f.list(storage.Query{Sources: everything(widgets), Revision: revision})
-	var got []string
-	for _, object := range objects {
-		got = append(got, describe(object))
-	}
-	equal(f, "widgets", got, want)
+	equal(f, "widgets", describeObjects(objects), want)
 }
 
 func (f *fixture) changes(after int64, resources ...schema.GroupVersionResource) (changes []storage.Change) {

@@ -14,9 +14,6 @@ import (
 // a pipeline is written here from pgx's messages. It has one Sync, at the end, and
 // through a pooler its statements are unnamed, which is all that a pooler needs.
 
-// leaseLostCode is the SQLSTATE that the function require_leases raises.
-const leaseLostCode = "KP001"
-
 func (p postgresStatements) pipeline(ctx context.Context, statements []statement) error {
 	if err := ctx.Err(); err != nil {
 		return err

@@ -11,13 +11,10 @@ import (
 	"github.com/kcpedia/kcpedia/test/env/postgres"
 )
 
-func (f *fixture) firstPage(resource schema.GroupVersionResource) (described []string) {
+func (f *fixture) firstPage(resource schema.GroupVersionResource) []string {
 	f.Helper()
 	objects, _ := f.list(storage.Query{Sources: everything(resource), Limit: 2})
-	for _, object := range objects {
-		described = append(described, describe(object))
-	}
-	return described
+	return describeObjects(objects)
 }
 
 func TestStatementsStayPreparedWithinABoundAndNeverThroughAPooler(t *testing.T) {

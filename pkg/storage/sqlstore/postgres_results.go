@@ -15,6 +15,9 @@ import (
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
+// leaseLostCode is the SQLSTATE that the function require_leases raises.
+const leaseLostCode = "KP001"
+
 // readResults reads to the end of a pipeline. failure is the first error of a
 // statement, and broken that of the connection.
 func readResults(conn *pgx.Conn, statements []statement, began copyStart) (failure, broken error) {

@@ -3,6 +3,8 @@ package sqlstore
 import (
 	"cmp"
 	"context"
+
+	"github.com/kcpedia/kcpedia/internal/gvr"
 )
 
 // searchWork runs a search that has been given its snapshot. It may be called again,
@@ -30,7 +32,7 @@ func (s *Store) readSearch(ctx context.Context, q search, work searchWork) (head
 			snapshot := q
 			snapshot.setSnapshot(head)
 			return work(session, snapshot)
-		}, sourceResources(q.sources)...)
+		}, gvr.OfSources(q.sources)...)
 	})
 	return head, err
 }
@@ -60,7 +62,7 @@ func (s *Store) searchBeforeHead(ctx context.Context, q search, work searchWork)
 		if err := s.admit(ctx, session, head.format); err != nil {
 			return err
 		}
-		return cmp.Or(head.checkKept(ctx, session, q.revision, sourceResources(q.sources)), lost, failure)
+		return cmp.Or(head.checkKept(ctx, session, q.revision, gvr.OfSources(q.sources)), lost, failure)
 	})
 	return head, err
 }

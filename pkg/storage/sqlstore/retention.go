@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm/clause"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -98,19 +99,11 @@ func (s *Store) readOf(ctx context.Context, revision int64, resources []schema.G
 	}, resources...)
 }
 
-func sourceResources(sources []storage.Source) []schema.GroupVersionResource {
-	resources := make([]schema.GroupVersionResource, len(sources))
-	for i, source := range sources {
-		resources[i] = source.Resource
-	}
-	return resources
-}
-
 var _ storage.RetentionChecker = (*Store)(nil)
 
 // CheckKept implements [storage.RetentionChecker].
 func (s *Store) CheckKept(ctx context.Context, revision int64, sources []storage.Source) error {
-	err := s.read(ctx, revision, func(*session, bounds) error { return nil }, sourceResources(sources)...)
+	err := s.read(ctx, revision, func(*session, bounds) error { return nil }, gvr.OfSources(sources)...)
 	return s.wrapError(ctx, "check the kept history", err)
 }
 

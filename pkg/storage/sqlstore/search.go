@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/internal/match"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
@@ -33,7 +34,7 @@ var errCursorGone = fmt.Errorf("the previous page's last object is %w, or no lon
 
 func newSearch(sources []storage.Source, revision int64, order []storage.Sort) (search, error) {
 	q := search{sources: slices.Clone(sources), revision: revision, order: order}
-	slices.SortFunc(q.sources, func(a, b storage.Source) int { return compareResources(a.Resource, b.Resource) })
+	slices.SortFunc(q.sources, func(a, b storage.Source) int { return gvr.Compare(a.Resource, b.Resource) })
 	var problems []error
 	for i, source := range q.sources {
 		if i > 0 && source.Resource == q.sources[i-1].Resource {
@@ -80,7 +81,7 @@ func (q *search) afterKey(source storage.Source) (key rowKey, inclusive bool) {
 
 // followsCursor says that, among equal keys, the source comes after the previous page's last object.
 func (q *search) followsCursor(source storage.Source) bool {
-	return q.after != nil && compareResources(source.Resource, q.after.Resource) > 0
+	return q.after != nil && gvr.Compare(source.Resource, q.after.Resource) > 0
 }
 
 // cursorSearch returns the search for the previous page's last object. It keeps the

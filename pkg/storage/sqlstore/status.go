@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm/clause"
 
+	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/pkg/storage"
 )
 
@@ -108,7 +109,7 @@ func (s *Store) Statuses(ctx context.Context) (statuses []storage.StreamStatus, 
 		return nil, s.wrapError(ctx, "read the streams' statuses", err)
 	}
 	slices.SortFunc(statuses, func(a, b storage.StreamStatus) int {
-		return cmp.Or(cmp.Compare(a.Stream.Shard, b.Stream.Shard), compareResources(a.Stream.Resource, b.Stream.Resource),
+		return cmp.Or(cmp.Compare(a.Stream.Shard, b.Stream.Shard), gvr.Compare(a.Stream.Resource, b.Stream.Resource),
 			cmp.Compare(a.Stream.Identity, b.Stream.Identity))
 	})
 	return statuses, nil

@@ -180,7 +180,3 @@ func readResources(ctx context.Context, s *session) (map[int64]schema.GroupVersi
 	}
 	return resources, err
 }
-
-func compareResources(a, b schema.GroupVersionResource) int {
-	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Version, b.Version))
-}
