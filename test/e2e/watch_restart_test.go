@@ -269,7 +269,11 @@ func (s *watchStack) queryStopsWithItsClient(t *testing.T) {
 	var client sync.WaitGroup
 	defer client.Wait()
 	defer leave()
-	client.Go(func() { _, _ = stack.Search(ctx, s.server.Admin(), searchCounts, "resources=widgets", "groupBy=shard") })
+	client.Go(func() {
+		if _, err := stack.Search(ctx, s.server.Admin(), searchCounts, "resources=widgets", "groupBy=shard"); ctx.Err() == nil {
+			t.Errorf("the count ended before its client left, with the error %v", err)
+		}
+	})
 	awaitWaiting(1)
 	leave()
 	awaitWaiting(0)

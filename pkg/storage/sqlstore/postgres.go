@@ -55,7 +55,7 @@ func openPostgres(dsn string, options Options) (*Store, error) {
 	p := &postgres{config: config, heartbeats: newHeartbeats(&config.Config), readSettings: []string{
 		fmt.Sprint("statement_timeout = ", options.StatementTimeout.Milliseconds()), "jit = off", "enable_sort = off", "work_mem = '32MB'",
 	}}
-	connector := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(p.add), stdlib.OptionBeforeConnect(func(_ context.Context, config *pgx.ConnConfig) error {
+	beforeConnect := func(_ context.Context, config *pgx.ConnConfig) error {
 		// A pooler hands out notifications meant for others, and pgx would keep them all.
 		config.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
 		if randomHosts {
@@ -65,7 +65,8 @@ func openPostgres(dsn string, options Options) (*Store, error) {
 			config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 		}
 		return nil
-	}))
+	}
+	connector := stdlib.GetConnector(*config, stdlib.OptionBeforeConnect(beforeConnect), stdlib.OptionAfterConnect(p.add), stdlib.OptionShouldPing(mayHaveEnded))
 	p.db = sql.OpenDB(connector)
 	reserved := sql.OpenDB(connector)
 	for _, pool := range []*sql.DB{p.db, reserved} {

@@ -85,7 +85,7 @@ func TestAListIsWholeWhenItsNextConnectionLeadsToAStandbyThatIsBehind(t *testing
 			if listed++; listed != 1 {
 				return nil
 			}
-			// pgx checks a connection that has been idle for a second, and so opens another.
+			// The pool checks a connection that has been idle for a second, and so opens another.
 			own := "application_name = '" + name + "'"
 			primary.awaitSessions(own+" AND (state <> 'idle' OR state_change > now() - interval '1.1 seconds')", 0)
 			toStandby.Store(3)
