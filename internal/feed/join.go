@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/klog/v2"
 
-	"github.com/kcpedia/kcpedia/internal/gvr"
 	"github.com/kcpedia/kcpedia/internal/sleep"
 	"github.com/kcpedia/kcpedia/pkg/kubeapiserver"
 	"github.com/kcpedia/kcpedia/pkg/storage"
@@ -150,5 +150,9 @@ func (w *Watcher) readChanges(ctx context.Context, after int64) (storage.ChangeP
 	if reader, ok := w.feed.reader.(storage.SelectedChangeReader); ok {
 		return reader.SelectedChanges(ctx, after, w.sources)
 	}
-	return w.feed.reader.Changes(ctx, after, gvr.OfSources(w.sources))
+	resources := make([]schema.GroupVersionResource, len(w.selections))
+	for i, selection := range w.selections {
+		resources[i] = selection.resource
+	}
+	return w.feed.reader.Changes(ctx, after, resources)
 }
