@@ -72,11 +72,7 @@ func TestObjectsTakeTheirExportAndPreferenceFromTheirClustersBinding(t *testing.
 
 		filter := storage.Filter{PreferredOnly: true, Exports: []storage.ExportTerm{{Name: "e", Workspaces: []string{"p"}}}}
 		objects, _ := f.list(storage.Query{Sources: []storage.Source{{Resource: widgets, Filter: filter}, {Resource: widgetsV2, Filter: filter}}})
-		var got []string
-		for _, object := range objects {
-			got = append(got, describe(object))
-		}
-		equal(f, "the export's objects", got, []string{"new/a=v2", "stuck/a=last"})
+		equal(f, "the export's objects", describeObjects(objects), []string{"new/a=v2", "stuck/a=last"})
 	})
 }
 

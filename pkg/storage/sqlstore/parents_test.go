@@ -108,13 +108,10 @@ func TestNothingInADuplicateIsServedWhileTheOriginalExists(t *testing.T) {
 				events[i]()
 			}
 			f.Delete(widgets, b, "", "deleted")
-			served := func() (described []string) {
+			served := func() []string {
 				filter := storage.Filter{Workspaces: []storage.WorkspaceTerm{{Clusters: []string{b, child}}}}
 				objects, _ := f.list(storage.Query{Sources: []storage.Source{{Resource: widgets, Filter: filter}}})
-				for _, object := range objects {
-					described = append(described, describe(object))
-				}
-				return described
+				return describeObjects(objects)
 			}
 			equal(f, fmt.Sprint("after the order ", order), served(), []string{"root:" + b + "/both=original", child + "/" + child + "=1"})
 

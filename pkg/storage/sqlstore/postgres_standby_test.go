@@ -85,7 +85,7 @@ func TestAListIsWholeWhenItsNextConnectionLeadsToAStandbyThatIsBehind(t *testing
 			if listed++; listed != 1 {
 				return nil
 			}
-			// The pool checks a connection that has been idle for a second, and so opens another.
+			// The list may be finding its next rows. Once its connections have gone idle and are ended, it must open another.
 			own := "application_name = '" + name + "'"
 			primary.awaitSessions(own+" AND (state <> 'idle' OR state_change > now() - interval '1.1 seconds')", 0)
 			toStandby.Store(3)
