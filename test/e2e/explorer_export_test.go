@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
@@ -17,10 +18,16 @@ import (
 	"github.com/kcpedia/kcpedia/test/env/sample"
 )
 
-const explorerProvider = "token-explorer-provider"
+const (
+	explorerProvider = "token-explorer-provider"
+	// explorerPartner may read an export's content, and at first not the export itself.
+	explorerPartner = "token-explorer-partner"
+)
 
 func init() {
-	sharedTokens = append(sharedTokens, kcp.Token{Token: explorerProvider, User: "explorer-provider"})
+	sharedTokens = append(sharedTokens,
+		kcp.Token{Token: explorerProvider, User: "explorer-provider"},
+		kcp.Token{Token: explorerPartner, User: "explorer-partner"})
 }
 
 var explorerGizmos = &fakeshard.Schema{Resource: schema.ParseGroupResource("gizmos.example.io"), Kind: "Gizmo", Versions: []string{"v1"}, Namespaced: true}
@@ -84,6 +91,21 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: provider
 subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: explorer-provider}]
 `
 
+const explorerPartnerRole = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: partner}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: partner}
+subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: explorer-partner}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: partner}
+rules:
+- {nonResourceURLs: [/], verbs: [access]}
+- {apiGroups: [apis.kcp.io], resources: [apiexports/content], verbs: [get, list, watch]}
+`
+
 func TestExplorerShowsAProviderTheirConsumersBehindTheFrontProxy(t *testing.T) {
 	t.Parallel()
 	f := shared(t)
@@ -140,6 +162,16 @@ func TestExplorerShowsAProviderTheirConsumersBehindTheFrontProxy(t *testing.T) {
 	other := openExplorer(t, f.Server.URL, "token-alice", link).allow(explorerProbe, "status of 40")
 	other.wantIn(".notice", "only the bindings and objects that you may list")
 	other.want(".tile, tbody tr")
+
+	// The page is live without the APIExport, and not with one that it cannot watch.
+	provider.MustApply(t, explorerPartnerRole)
+	partner := openExplorer(t, f.Server.URL, explorerPartner, explorerRoute("view", "export", "through", "export/root:explorer-provider:lamps")).allow(explorerProbe, "status of 40")
+	partner.wantIn("main .notice", "cannot be read")
+	partner.awaitRequests(len(partner.requested()), "export=lamps&watch=true", "export=lamps&watch=true")
+	partner.want("main .pill", "Live")
+	provider.MustApply(t, explorerPartnerRole+"- {apiGroups: [apis.kcp.io], resources: [apiexports], verbs: [list]}\n")
+	partner.do(chromedp.Reload())
+	partner.want("main .pill, .notice", "Polling")
 }
 
 func TestExplorerPagesConsumersAndFindsThoseOnAnOldSchema(t *testing.T) {

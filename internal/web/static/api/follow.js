@@ -6,7 +6,7 @@
 // change ends the watch, and the server is asked again.
 
 import { ApiError } from './client.js';
-import { backoff, sleep, watch } from './watch.js';
+import { backoff, sleep, watchAll } from './watch.js';
 
 /**
  * @template T
@@ -19,7 +19,9 @@ import { backoff, sleep, watch } from './watch.js';
 
 /**
  * @template T
- * @typedef {{data: T, watch?: import('./watch.js').Target}} Answer
+ * @typedef {object} Answer
+ * @property {T} data
+ * @property {import('./watch.js').Target | import('./watch.js').Target[]} [watch] It must cover all that the data was made from.
  */
 
 /**
@@ -101,7 +103,7 @@ async function untilOutdated(client, { apply }, answer, warnings, update) {
   const expiry = apply ? Infinity : Date.now() + maxAge;
   let resumed = false;
   try {
-    for await (const event of watch(client, answer.watch)) {
+    for await (const event of watchAll(client, [answer.watch].flat())) {
       if (event.type === 'DISCONNECTED') {
         update({ phase: 'reconnecting', error: event.error });
       } else if (event.type === 'CONNECTED') {

@@ -8,6 +8,7 @@ import { ApiError, parse, unreachable } from './client.js';
  * @property {import('./client.js').Params} [params] The list's filters. A watch takes no orderby.
  * @property {string} resourceVersion The list's.
  * @property {string} [accept]
+ * @property {{mount?: string, scope?: string}} [from] Where the list was read, if not in the client's own scope.
  */
 
 /**
@@ -28,7 +29,7 @@ const connectDeadline = 30_000;
  * @param {import('./client.js').Client} client @param {Target} target
  * @returns {AsyncGenerator<Event>}
  */
-export async function* watch(client, { path, params, resourceVersion, accept }) {
+export async function* watch(client, { path, params, resourceVersion, accept, from }) {
   const { signal = new AbortController().signal } = client.options;
   for (let failures = 0; !signal.aborted;) {
     const soonest = sleep(backoff(failures), signal);
@@ -36,7 +37,7 @@ export async function* watch(client, { path, params, resourceVersion, accept }) 
     const warnings = [];
     const dead = new AbortController();
     let timer = setTimeout(() => dead.abort(), connectDeadline);
-    const connection = client.with({ signal: AbortSignal.any([signal, dead.signal]), patience, onWarning: (text) => warnings.push(text) });
+    const connection = client.with({ ...from, signal: AbortSignal.any([signal, dead.signal]), patience, onWarning: (text) => warnings.push(text) });
     try {
       const response = await connection.request(path, { ...params, watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds }, accept);
       // A connection that the server has not ended when it said it would is dead.
@@ -61,6 +62,46 @@ export async function* watch(client, { path, params, resourceVersion, accept }) 
       clearTimeout(timer);
     }
     await soonest;
+  }
+}
+
+/**
+ * Yields the events of several watches as one. It says that it is connected each time that all of them have connected.
+ * @param {import('./client.js').Client} client @param {Target[]} targets
+ * @returns {AsyncGenerator<Event>}
+ */
+export async function* watchAll(client, targets) {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, client.options.signal ?? stop.signal]);
+  /** The warnings of each watch that has connected. @type {Map<number, string[]>} */
+  const connected = new Map();
+  const watches = targets.map((target, i) => watch(client.with({
+    signal,
+    onSilence() {
+      connected.delete(i);
+      client.options.onSilence?.();
+    },
+  }), target));
+  const advance = async (/** @type {number} */ i) => ({ i, step: await watches[i].next() });
+  const pending = watches.map((_, i) => advance(i));
+  try {
+    for (;;) {
+      const { i, step } = await Promise.race(pending);
+      if (step.done) return;
+      const event = step.value;
+      if (event.type === 'DISCONNECTED') connected.delete(i);
+      if (event.type !== 'CONNECTED') {
+        yield event;
+      } else if (connected.set(i, event.warnings).size === watches.length) {
+        const warnings = [...connected.values()].flat();
+        connected.clear();
+        yield { type: 'CONNECTED', warnings };
+      }
+      pending[i] = advance(i);
+    }
+  } finally {
+    stop.abort();
+    for (const one of watches) one.return(undefined);
   }
 }
 

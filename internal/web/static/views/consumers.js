@@ -1,5 +1,6 @@
 // The page of one export or slice: who binds it, how they are, and what they hold.
 
+import { as } from '../api/client.js';
 import { kinds, readConsumers } from '../api/consumers.js';
 import { kcpedia } from '../api/discovery.js';
 import { objectsPath } from '../api/objects.js';
@@ -29,17 +30,21 @@ function unlessRefused(request) {
 
 /**
  * Reads the APIExport itself, which needs other rights than its consumers do.
- * @param {Client} client @param {Route} route @returns {Promise<import('../api/client.js').KubeObject | undefined>}
+ * @param {Client} client @param {Route} route
+ * @returns {Promise<{apiExport?: import('../api/client.js').KubeObject, watch: import('../api/watch.js').Target} | undefined>}
  */
 async function readExport(client, route) {
-  /** @param {Client} from @param {string} resources @param {string} names */
-  const readOne = async (from, resources, names) => (await unlessRefused(from.get(objectsPath, { resources, names })))?.items[0];
   let named = parseThrough(route.through || `export/${route.export}`);
   if (named?.type === 'slice') {
-    const { path, name } = (await readOne(client.with({ scope: '*' }), kinds.slice, named.name))?.spec.export ?? {};
+    const slices = await unlessRefused(client.with({ scope: '*' }).get(objectsPath, { resources: kinds.slice, names: named.name }));
+    const { path, name } = slices?.items[0]?.spec.export ?? {};
     named = parseThrough(`export/${path || named.workspace}:${name ?? ''}`);
   }
-  return named && readOne(client.with({ mount, scope: named.workspace }), kinds.export, named.name);
+  if (!named) return undefined;
+  const from = { mount, scope: named.workspace };
+  const params = { resources: kinds.export, names: named.name };
+  const list = await unlessRefused(client.with(from).get(objectsPath, params));
+  return list && { apiExport: list.items[0], watch: { from, path: objectsPath, params, resourceVersion: list.metadata.resourceVersion, accept: as.metadata } };
 }
 
 /**
@@ -63,14 +68,14 @@ async function read(client, { catalog, user }, route) {
   const better = await betterRoute(client, user, route);
   if (better && !client.options.signal?.aborted) location.replace(href(better));
   const { health, only, find } = route;
-  const apiExport = await readExport(client, route);
+  const { apiExport, watch: exportWatch } = await readExport(client, route) ?? {};
   const provided = parseThrough(route.through);
   // An export's mount has the objects that it claims too, and a slice's only what is to be counted.
   const id = provided ? provided.type === 'export' && provided.name : route.export;
   const { data, watch } = await readConsumers(client, { export: id || undefined, apiExport, health, only, find, offset: offsetOf(route), limit: pageSize });
   const unknown = () => [...new Set(data?.consumers.flatMap(({ resources }) => resources))].filter((resource) => !catalog.resources.has(resource));
   if (unknown().length) await catalog.refresh(client);
-  return { data: { usage: data, apiExport, uncounted: unknown() }, watch };
+  return { data: { usage: data, apiExport, uncounted: unknown() }, watch: exportWatch ? [watch, exportWatch] : watch };
 }
 
 /** Says what the numbers leave out. @param {Answer} answer @param {import('../app/shell.js').Context} context @param {Route} route */

@@ -43,15 +43,20 @@ async function readMirrored(client, { catalog, user }, route) {
   const served = await catalog.refresh(client);
   const params = { resources: [kinds.export, kinds.slice].filter((id) => served.has(id)).join(), nameContains: route.find };
   if (!params.resources) return { data: { entries: [], total: 0 } };
+  // Consumers are counted wherever they are.
+  const everywhere = { scope: '*' };
   const [{ table, total }, bindings] = await Promise.all([
     readPage(client, objectsPath, { ...params, orderby: 'workspace,name', includeObject: 'Object' }, offsetOf(route), pageSize),
     // Anyone else would count only the bindings in their own workspaces.
-    user.fleetReader ? count(client.with({ scope: '*' }), { resources: kinds.binding, groupBy: 'export' }) : undefined,
+    user.fleetReader ? count(client.with(everywhere), { resources: kinds.binding, groupBy: 'export' }) : undefined,
   ]);
   const entries = table.rows.map(({ object: { kind, metadata, spec } }) => ({
     type: kind === 'APIExport' ? 'export' : 'slice', workspace: metadata.annotations?.['kcpedia.io/path'] ?? '', name: metadata.name, export: spec?.export?.name,
   }));
-  return { data: { entries, total, bindings }, watch: { path: objectsPath, params, resourceVersion: table.metadata.resourceVersion, accept: as.metadata } };
+  /** @type {import('../api/watch.js').Target[]} */
+  const watch = [{ path: objectsPath, params, resourceVersion: table.metadata.resourceVersion, accept: as.metadata }];
+  if (bindings) watch.push({ from: everywhere, path: objectsPath, params: { resources: kinds.binding }, resourceVersion: bindings.resourceVersion, accept: as.metadata });
+  return { data: { entries, total, bindings }, watch };
 }
 
 /** @param {Listed} listed */
