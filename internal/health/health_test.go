@@ -21,10 +21,11 @@ func conditions(specs ...string) string {
 }
 
 const (
-	binding    = "apis.kcp.io/v1alpha2 APIBinding"
-	workspace  = "tenancy.kcp.io/v1alpha1 Workspace"
-	deployment = "apps/v1 Deployment"
-	pod        = "v1 Pod"
+	binding        = "apis.kcp.io/v1alpha2 APIBinding"
+	workspace      = "tenancy.kcp.io/v1alpha1 Workspace"
+	logicalCluster = "core.kcp.io/v1alpha1 LogicalCluster"
+	deployment     = "apps/v1 Deployment"
+	pod            = "v1 Pod"
 )
 
 // Each object was created on 1 January, is of generation 2 and wants 3 replicas.
@@ -62,7 +63,13 @@ var cases = []struct{ name, kind, status, want string }{
 	{"initializing", workspace, `"phase":"Initializing",` + conditions("WorkspaceInitialized=False InitializerExists 02 Info"), "Progressing InitializerExists 03-02"},
 	{"unavailable", workspace, `"phase":"Unavailable"`, "Unhealthy Unavailable"},
 	{"not looked at", workspace, "", "Progressing Scheduling 01-01"},
-	{"initializing", "core.kcp.io/v1alpha1 LogicalCluster", `"phase":"Initializing"`, "Progressing Initializing 01-01"},
+	{"initializing", logicalCluster, `"phase":"Initializing"`, "Progressing Initializing 01-01"},
+	{"waiting for its bindings", logicalCluster, `"phase":"Initializing","initializers":["root:own","system:apibindings"],` + conditions("APIBindingsInitialized=False WaitingOnAPIBindings 02 Info"), "Progressing WaitingOnAPIBindings 03-02"},
+	{"cannot make its bindings", logicalCluster, `"phase":"Initializing","initializers":["system:apibindings"],` + conditions("APIBindingsInitialized=False APIBindingErrors 02 Error"), "Unhealthy APIBindingErrors 03-02"},
+	{"past its bindings", logicalCluster, `"phase":"Initializing","initializers":["root:own"],` + conditions("APIBindingsInitialized=False APIBindingErrors 02 Error", "WorkspaceInitialized=False InitializerExists 03 Info"), "Progressing InitializerExists 03-03"},
+	{"once waited for its bindings", logicalCluster, `"phase":"Ready",` + conditions("APIBindingsInitialized=False WaitingOnAPIBindings 02 Info", "WorkspaceInitialized=True A 03"), "Healthy 03-03"},
+	{"once failed to make its bindings", logicalCluster, `"phase":"Ready",` + conditions("APIBindingsInitialized=False APIBindingErrors 02 Error", "WorkspaceInitialized=True A 03"), "Healthy 03-03"},
+	{"cannot keep its bindings", logicalCluster, `"phase":"Ready",` + conditions("APIBindingsReconciled=False APIBindingErrors 02 Error"), "Unhealthy APIBindingErrors 03-02"},
 
 	{"no failure", "v1 Namespace", `"phase":"Active",` + conditions("NamespaceDeletionDiscoveryFailure=False ResourcesDiscovered 02"), "Healthy 03-02"},
 	{"a failure", "v1 Namespace", conditions("NamespaceDeletionContentFailure=True Stuck 02"), "Unhealthy Stuck 03-02"},

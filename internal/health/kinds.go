@@ -69,7 +69,17 @@ func (o *object) workspace() Status {
 	default:
 		byPhase = Status{State: Progressing, Reason: cmp.Or(phase, "Scheduling"), Since: o.created}
 	}
-	return worst(o.byConditions(func(c condition) State { return cmp.Or(allMustHold(c), conventional(c)) }), byPhase)
+	return worst(o.byConditions(func(c condition) State {
+		// kcp never sets this condition back to true. It only removes the initializer that wrote it.
+		if c.name == "APIBindingsInitialized" && !o.awaitsInitializer("system:apibindings") {
+			return ""
+		}
+		return cmp.Or(allMustHold(c), conventional(c))
+	}), byPhase)
+}
+
+func (o *object) awaitsInitializer(name string) bool {
+	return slices.ContainsFunc(o.status.Get("initializers").Array(), func(initializer gjson.Result) bool { return initializer.Str == name })
 }
 
 // stuckContainer lists the reasons for which a container waits that time alone does not mend.
