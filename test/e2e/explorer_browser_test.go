@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -99,11 +100,24 @@ func openExplorer(t *testing.T, origin, token, fragment string) *explorerPage {
 	})
 	mustSucceed(t, chromedp.Do(tab))
 	mustSucceed(t, chromedp.Listen(tab, p.record))
+	_, err = chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: explorerRouteTracker})
+	mustSucceed(t, err)
 	if token != "" {
 		fragment = strings.TrimSuffix("token="+token+"&"+fragment, "&")
 	}
 	p.do(chromedp.EmulateViewport(1440, 900), chromedp.Navigate(origin+"/ui/#"+fragment))
 	return p
+}
+
+const explorerRouteTracker = `
+	navigation.addEventListener('navigate', (event) => { window.routePending ||= event.hashChange });
+	addEventListener('hashchange', () => { window.routePending = false });`
+
+// settle waits until the page has been told of the last change of its address. Chromium
+// handles input first, so on a busy machine a click or a key could reach the view before.
+func (p *explorerPage) settle() {
+	p.t.Helper()
+	p.await([]string{"false"}, `() => [String(window.routePending === true)]`)
 }
 
 func (p *explorerPage) record(event any) {
@@ -181,10 +195,16 @@ func (p *explorerPage) await(want []string, function string, args ...any) {
 	p.t.Helper()
 	env.Eventually(p.t, time.Minute, func(context.Context) error {
 		if got := explorerCall[[]string](p, function, args...); !slices.Equal(got, want) {
-			return fmt.Errorf("%v: got %q, want %q, on the page:\n%s", args, got, want, explorerCall[string](p, `() => location.hash + (document.querySelector('main') ?? document.body).innerText.slice(0, 1500)`))
+			return fmt.Errorf("%v: got %q, want %q, on the page:\n%s", args, got, want, p.describe())
 		}
 		return nil
 	})
+}
+
+// describe returns the page's address and the start of its text, for a failure's message.
+func (p *explorerPage) describe() string {
+	p.t.Helper()
+	return explorerCall[string](p, `() => location.hash + (document.querySelector('main') ?? document.body).innerText.slice(0, 1500)`)
 }
 
 const explorerTexts = `(selector) => [...document.querySelectorAll(selector)].map((e) => e.innerText.replace(/\s+/g, ' ').trim())`
@@ -199,7 +219,10 @@ func (p *explorerPage) want(selector string, texts ...string) {
 func (p *explorerPage) wantIn(selector string, parts ...string) {
 	p.t.Helper()
 	env.Eventually(p.t, time.Minute, func(context.Context) error {
-		return missingFrom(strings.Join(explorerCall[[]string](p, explorerTexts, selector), "\n"), parts...)
+		if err := missingFrom(strings.Join(explorerCall[[]string](p, explorerTexts, selector), "\n"), parts...); err != nil {
+			return fmt.Errorf("%s: %w\non the page:\n%s", selector, err, p.describe())
+		}
+		return nil
 	})
 }
 
@@ -252,6 +275,7 @@ func (p *explorerPage) mouse(event input.DispatchMouseEventType, at []float64, c
 
 func (p *explorerPage) centreOf(selector, text string) (centre []float64) {
 	p.t.Helper()
+	p.settle()
 	env.Eventually(p.t, time.Minute, func(context.Context) error {
 		centre = explorerCall[[]float64](p, `(selector, text) => {
 			const element = [...document.querySelectorAll(selector)].find((e) => e.textContent.startsWith(text) && e.checkVisibility());
@@ -270,6 +294,7 @@ func (p *explorerPage) centreOf(selector, text string) (centre []float64) {
 
 func (p *explorerPage) press(keys ...string) {
 	p.t.Helper()
+	p.settle()
 	p.do(chromedp.KeyEvent(strings.Join(keys, "")))
 }
 
@@ -277,6 +302,7 @@ func (p *explorerPage) press(keys ...string) {
 // event, so a page that cancels the key also keeps its character from being typed.
 func (p *explorerPage) slash() {
 	p.t.Helper()
+	p.settle()
 	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: "/", Text: "/"})
 	mustSucceed(p.t, err)
 }
