@@ -15,7 +15,10 @@ import (
 	"github.com/kcpedia/kcpedia/test/env/stack"
 )
 
-const explorerVisitor = "token-explorer-visitor"
+const (
+	explorerVisitor     = "token-explorer-visitor"
+	explorerWidgetsRule = `{apiGroups: [example.io], resources: [widgets], verbs: [list, watch]}`
+)
 
 func init() {
 	sharedTokens = append(sharedTokens, kcp.Token{Token: explorerVisitor, User: "visitor"})
@@ -53,28 +56,15 @@ func TestExplorerDropsWhatATenantLosesWhileTheDatabaseIsPaused(t *testing.T) {
 	t.Parallel()
 	f := shared(t)
 	workspace := f.newWorkspace(t, "explorer-paused", "root", sample.WidgetsExport)
-	const role = `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: visitor}
-rules:
-- {nonResourceURLs: [/], verbs: [access]}
-`
-	workspace.MustApply(t, widgetManifest("mine", "red")+role+`- {apiGroups: [example.io], resources: [widgets], verbs: [list, watch]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: visitor}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: visitor}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: visitor}]
-`)
+	visitor := accessUsers("visitor")
+	workspace.MustApply(t, widgetManifest("mine", "red")+accessRole("visitor", "", visitor, accessEnterRule, explorerWidgetsRule))
 	link, dsn := proxy.New(t, f.DSN)
 	server := stack.NewAPIServer(t, stack.Options{KCP: f.KCP, DSN: dsn})
 	p := openExplorer(t, server.URL, explorerVisitor, "resource=widgets.example.io&scope=root:explorer-paused").allow("status of 40", "status of 50")
 	p.wantRows("Name", "mine")
 
 	link.Pause()
-	workspace.MustApply(t, role)
+	workspace.MustApply(t, accessRole("visitor", "", visitor, accessEnterRule))
 	p.wantIn("main :is(.notice, [data-state=error])", " ")
 	link.Resume()
 	soon(t, "dropping the rows", func() { p.wantPlainRefusal("in root:explorer-paused") })
@@ -89,17 +79,8 @@ func TestExplorerWorksForAHostUserWhoIsGrantedOneScope(t *testing.T) {
 	t.Parallel()
 	h := hosted(t)
 	mustSucceed(t, h.Host.Apply(t.Context(), "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: explorer, namespace: default}"))
-	mustSucceed(t, h.Host.Apply(t.Context(), `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: explorer}
-rules: [{apiGroups: [kcpedia.io], resources: [scopes/proxy], resourceNames: ["root:acme:*"], verbs: [get]}]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: explorer}
-roleRef: {kind: ClusterRole, name: explorer}
-subjects: [{kind: ServiceAccount, name: explorer, namespace: default}]`))
+	mustSucceed(t, h.Host.Apply(t.Context(), accessRole("explorer", "", []string{`{kind: ServiceAccount, name: explorer, namespace: default}`},
+		`{apiGroups: [kcpedia.io], resources: [scopes/proxy], resourceNames: ["root:acme:*"], verbs: [get]}`)))
 	client, err := kubernetes.NewForConfig(h.Host.Admin())
 	mustSucceed(t, err)
 	request, err := client.CoreV1().ServiceAccounts("default").CreateToken(t.Context(), "explorer", &authenticationv1.TokenRequest{}, metav1.CreateOptions{})

@@ -75,42 +75,15 @@ metadata: {name: bright}
 spec:
   export: {path: "root:explorer-provider", name: lamps}
   objectSelector: {matchLabels: {bright: "yes"}}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: provider}
-rules:
-- {nonResourceURLs: [/], verbs: [access]}
-- {apiGroups: [apis.kcp.io], resources: [apiexports, apiexports/content], verbs: [get, list, watch]}
-- {apiGroups: [filteredvw.kcp.io], resources: [filteredapiexportendpointslices/content], verbs: [get, list, watch]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: provider}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: provider}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: explorer-provider}]
-`
-
-const explorerPartnerRole = `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: partner}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: partner}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: explorer-partner}]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: partner}
-rules:
-- {nonResourceURLs: [/], verbs: [access]}
-- {apiGroups: [apis.kcp.io], resources: [apiexports/content], verbs: [get, list, watch]}
 `
 
 func TestExplorerShowsAProviderTheirConsumersBehindTheFrontProxy(t *testing.T) {
 	t.Parallel()
 	f := shared(t)
 	provider := f.newWorkspace(t, "explorer-provider", "root", sample.SlicesExport)
-	provider.MustApply(t, explorerExport)
+	provider.MustApply(t, explorerExport+accessRole("provider", "", accessUsers("explorer-provider"), accessEnterRule,
+		`{apiGroups: [apis.kcp.io], resources: [apiexports, apiexports/content], verbs: [get, list, watch]}`,
+		`{apiGroups: [filteredvw.kcp.io], resources: [filteredapiexportendpointslices/content], verbs: [get, list, watch]}`))
 	_, err := provider.IdentityHash(t.Context(), "lamps")
 	mustSucceed(t, err)
 	for name, claims := range map[string]string{"a": "[{resource: configmaps, all: true, state: Accepted}]", "b": "[]"} {
@@ -164,12 +137,14 @@ func TestExplorerShowsAProviderTheirConsumersBehindTheFrontProxy(t *testing.T) {
 	other.want(".tile, tbody tr")
 
 	// The page is live without the APIExport, and not with one that it cannot watch.
-	provider.MustApply(t, explorerPartnerRole)
+	const readContent = `{apiGroups: [apis.kcp.io], resources: [apiexports/content], verbs: [get, list, watch]}`
+	provider.MustApply(t, accessRole("partner", "", accessUsers("explorer-partner"), accessEnterRule, readContent))
 	partner := openExplorer(t, f.Server.URL, explorerPartner, explorerRoute("view", "export", "through", "export/root:explorer-provider:lamps")).allow(explorerProbe, "status of 40")
 	partner.wantIn("main .notice", "cannot be read")
 	partner.awaitRequests(len(partner.requested()), "export=lamps&watch=true", "export=lamps&watch=true")
 	partner.want("main .pill", "Live")
-	provider.MustApply(t, explorerPartnerRole+"- {apiGroups: [apis.kcp.io], resources: [apiexports], verbs: [list]}\n")
+	provider.MustApply(t, accessRole("partner", "", accessUsers("explorer-partner"), accessEnterRule, readContent,
+		`{apiGroups: [apis.kcp.io], resources: [apiexports], verbs: [list]}`))
 	partner.do(chromedp.Reload())
 	partner.want("main .pill, .notice", "Polling")
 }

@@ -60,26 +60,14 @@ func TestExplorerPageOfAnExportFollowsTheExportItself(t *testing.T) {
 func TestExplorerOverviewCountsAWorkspaceInWhichATenantMayListNothing(t *testing.T) {
 	t.Parallel()
 	f := shared(t)
-	const admit = `
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: guest}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: guest}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: explorer-guest}]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: guest}
-rules:
-- {nonResourceURLs: [/], verbs: [access]}
-`
+	guest := accessUsers("explorer-guest")
 	home := f.newWorkspace(t, "explorer-guest", "root", sample.WidgetsExport)
-	home.MustApply(t, widgetManifest("mine", "red")+admit+"- {apiGroups: [example.io], resources: [widgets], verbs: [list, watch]}\n")
+	home.MustApply(t, widgetManifest("mine", "red")+accessRole("guest", "", guest, accessEnterRule, explorerWidgetsRule))
 	lobby := f.KCP.MustCreateWorkspace(t, "root:explorer-guest:lobby", "root")
 	p := openExplorer(t, f.Server.URL, explorerGuest, "scope=root:explorer-guest:*").allow(explorerProbe, "status of 40").stopClock()
 	p.want(".tile strong", "1", "1")
 	p.want("main .pill", "Live")
 
-	lobby.MustApply(t, admit)
+	lobby.MustApply(t, accessRole("guest", "", guest, accessEnterRule))
 	p.want(".tile strong", "2", "1")
 }
